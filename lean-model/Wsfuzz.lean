@@ -1,0 +1,2 @@
+import Wsfuzz.Thm.Kernels.Mask
+import Wsfuzz.Spec.Utf8
