@@ -1,2 +1,1 @@
-import Wsfuzz.Thm.Kernels.Mask
-import Wsfuzz.Spec.Utf8
+import Wsfuzz.Refutation.Kernels
