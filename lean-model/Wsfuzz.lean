@@ -1,1 +1,3 @@
 import Wsfuzz.Refutation.Kernels
+import Wsfuzz.Spec.Valid
+import Wsfuzz.Thm.Lemmas.Encoding
