@@ -1,0 +1,21 @@
+add_library(wsfuzz_core STATIC
+  src/connection.cc
+  src/connection_receive.cc
+  src/connection_send.cc
+  src/frame_decoder.cc
+  src/frame_encoder.cc
+  src/kernel_avx2.cc
+  src/kernel_avx512.cc
+  src/kernel_portable.cc
+  src/kernels.cc
+  src/mask.cc
+  src/message_assembler.cc
+  src/rule.cc
+  src/utf8.cc)
+add_library(wsfuzz::core ALIAS wsfuzz_core)
+target_include_directories(wsfuzz_core PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(wsfuzz_core PUBLIC cxx_std_20)
+target_compile_options(wsfuzz_core PRIVATE -fno-exceptions)
+target_link_libraries(wsfuzz_core PRIVATE
+  $<BUILD_INTERFACE:wsfuzz_warnings> $<BUILD_INTERFACE:wsfuzz_sanitizers>)

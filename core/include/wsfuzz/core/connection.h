@@ -1,0 +1,166 @@
+// One side of a WebSocket connection (RFC 6455, 5 to 8), after the opening
+// handshake and with no extension. docs/behaviour.md has the exact rules.
+
+#ifndef WSFUZZ_CORE_CONNECTION_H_
+#define WSFUZZ_CORE_CONNECTION_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "wsfuzz/core/close_code.h"
+#include "wsfuzz/core/event.h"
+#include "wsfuzz/core/frame.h"
+#include "wsfuzz/core/frame_decoder.h"
+#include "wsfuzz/core/kernels.h"
+#include "wsfuzz/core/mask.h"
+#include "wsfuzz/core/utf8.h"
+
+namespace wsfuzz::core {
+
+enum class State : uint8_t {
+  kOpen,
+  kClosing,  // Our Close is sent, the peer's has not come.
+  kClosed,   // Write out what is left, then end the transport.
+};
+
+struct Options {
+  // The largest message to accept. It does not bind what is sent.
+  uint64_t limit = uint64_t{16} << 20;
+  Kernels kernels;
+};
+
+// Where a client gets its mask keys, which must be unpredictable (10.3).
+// `next(context)` is called once for each frame that is written, replies
+// included. `context` must outlive the connection.
+struct KeySource {
+  MaskKey (*next)(void* context);
+  void* context;
+};
+
+// Unless the status is kSent, nothing was written and nothing changed.
+enum class SendStatus : uint8_t {
+  kSent,
+  kNeedRoom,  // The call is fine, but the output is too small.
+  // The rest are refusals, which no amount of room cures.
+  kNotOpen,
+  kInvalidFrame,   // A reserved opcode, a fragmented control frame, too long.
+  kOutOfSequence,  // A new message inside one, a continuation outside one.
+  kInvalidText,    // A text or a reason is not UTF-8.
+  kInvalidCode,    // A close code that may not be sent.
+};
+
+struct SendResult {
+  SendStatus status;
+  size_t written = 0;      // With kSent: one frame, at the front of the output.
+  size_t room_needed = 0;  // With kNeedRoom.
+};
+
+// Whether a frame is the last of its message.
+enum class Fin : bool { kMore, kLast };
+
+// An output of this size takes any reply, so Receive() never asks for more.
+inline constexpr size_t kMaxReplySize = 2 + 4 + kMaxControlPayload;
+
+// A connection does no I/O, never allocates, and keeps no pointer to a buffer.
+// It is a plain value that may be copied, and used by one thread at a time.
+//
+// Each call writes one whole frame or none to the front of its `output`, which
+// must not overlap its other arguments. Pass those bytes to the transport in
+// the order of the calls.
+class Connection {
+ public:
+  static Connection Server(const Options& options = {});
+  static Connection Client(KeySource keys, const Options& options = {});
+
+  State state() const { return state_; }
+
+  // Takes bytes from the front of `input`, up to the first event, and writes
+  // the Pong or Close that the event calls for. Call again with what is left.
+  // Message payload is unmasked in place; bytes not consumed are unchanged.
+  //
+  // If the reply does not fit, returns kNeedRoom and changes nothing. Any other
+  // call consumes at least one byte if there is one. Once closed, it discards
+  // all input.
+  [[nodiscard]] Event Receive(std::span<uint8_t> input,
+                              std::span<uint8_t> output);
+
+  // Notes that the transport has ended. Returns kClose with
+  // kCloseTransportLost, or kNone if the connection was closed already.
+  Event EndTransport();
+
+  // Sends one frame. To fragment a message, send kText or kBinary with
+  // Fin::kMore, and the rest as kContinuation; a character may straddle
+  // fragments. An output of payload.size() + kMaxHeaderSize always has room.
+  [[nodiscard]] SendResult Send(Opcode opcode, std::span<const uint8_t> payload,
+                                std::span<uint8_t> output,
+                                Fin fin = Fin::kLast);
+
+  // Starts the closing handshake, even inside an outgoing message. `reason` is
+  // at most 123 bytes of UTF-8. Go on receiving until the state is kClosed.
+  [[nodiscard]] SendResult SendClose(uint16_t code,
+                                     std::span<const uint8_t> reason,
+                                     std::span<uint8_t> output);
+  // The same with no code.
+  [[nodiscard]] SendResult SendClose(std::span<uint8_t> output);
+
+ private:
+  // The message in progress in one direction.
+  struct Message {
+    enum class Type : uint8_t { kNone, kText, kBinary };
+
+    // The type of the message that a data frame with `opcode` belongs to.
+    Type TypeWith(Opcode opcode) const {
+      if (opcode == Opcode::kContinuation) return type;  // F-06
+      return opcode == Opcode::kText ? Type::kText : Type::kBinary;
+    }
+
+    Type type = Type::kNone;
+    Utf8State utf8 = Utf8State::kComplete;
+  };
+
+  // All that reading changes, so that a step can be taken back.
+  struct Incoming {
+    FrameDecoder decoder;
+    Message message;
+    uint64_t message_size = 0;
+  };
+
+  Connection(Role role, KeySource keys, const Options& options);
+
+  Role role() const { return incoming_.decoder.role(); }
+  Kernels kernels() const { return incoming_.decoder.kernels(); }
+
+  // connection_receive.cc
+  Event ReceiveInSteps(std::span<uint8_t> input, std::span<uint8_t> output);
+  DataFrameBounds NextFrameBounds() const;
+  Event Read(std::span<uint8_t> input);
+  Event ReadData(std::span<uint8_t> piece);
+  Event ReadControl(std::span<const uint8_t> piece);
+  Event AcceptData(Opcode opcode, std::span<uint8_t> piece, MaskKey key,
+                   bool ends_message);
+  SendResult Reply(const Event& event, std::span<uint8_t> output);
+
+  // connection_send.cc
+  SendResult SendData(Opcode opcode, Fin fin, std::span<const uint8_t> payload,
+                      std::span<uint8_t> output);
+  SendResult SendControl(Opcode opcode, Fin fin,
+                         std::span<const uint8_t> payload,
+                         std::span<uint8_t> output);
+  SendResult WriteFrame(Opcode opcode, Fin fin,
+                        std::span<const uint8_t> payload,
+                        std::span<uint8_t> output);
+
+  Incoming incoming_;
+  uint64_t limit_;
+  KeySource keys_;
+  State state_ = State::kOpen;
+  Message outgoing_;
+  uint8_t control_payload_[kMaxControlPayload] = {};
+};
+
+static_assert(sizeof(Connection) <= 256);
+
+}  // namespace wsfuzz::core
+
+#endif  // WSFUZZ_CORE_CONNECTION_H_

@@ -1,0 +1,202 @@
+// The receiving half of a connection: frames become events and replies.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "header_rules.h"
+#include "kernel_dispatch.h"
+#include "payload_rules.h"
+#include "wire.h"
+#include "wsfuzz/core/connection.h"
+
+namespace wsfuzz::core {
+namespace {
+
+Event Failure(Rule rule, size_t consumed) {
+  return {.type = EventType::kFail,
+          .rule = rule,
+          .code = CloseCodeFor(rule),
+          .consumed = consumed};
+}
+
+Event ControlEvent(Opcode opcode, std::span<const uint8_t> payload) {
+  if (opcode == Opcode::kPing) {
+    return {.type = EventType::kPing, .payload = payload};
+  }
+  if (opcode == Opcode::kPong) {
+    return {.type = EventType::kPong, .payload = payload};
+  }
+  if (payload.empty()) return {.type = EventType::kClose, .code = kCloseNoCode};
+  return {.type = EventType::kClose,
+          .code = LoadBigEndian16(payload.data()),
+          .payload = payload.subspan(kCloseCodeSize)};
+}
+
+}  // namespace
+
+inline DataFrameBounds Connection::NextFrameBounds() const {
+  const bool in_message = incoming_.message.type != Message::Type::kNone;
+  return {.may_continue = in_message,
+          .may_start = !in_message,
+          .max_length = limit_ - incoming_.message_size};
+}
+
+// Unmasks `piece` and adds it to the incoming message. If it breaks M-08, says
+// at which byte, and leaves the piece and the connection as they were.
+[[gnu::always_inline]] inline Event Connection::AcceptData(
+    Opcode opcode, std::span<uint8_t> piece, MaskKey key, bool ends_message) {
+  Message message = incoming_.message;
+  message.type = message.TypeWith(opcode);
+  const bool is_text = message.type == Message::Type::kText;
+  const bool masked = role() == Role::kServer;
+
+  if (is_text) {
+    const Utf8Progress progress =
+        masked ? UnmaskUtf8(kernels(), message.utf8, piece, key)
+               : ValidateUtf8(kernels(), message.utf8, piece);
+    const PayloadVerdict verdict =
+        JudgeText(progress, piece.size(), ends_message);
+    if (verdict.rule != Rule::kNone) [[unlikely]] {
+      if (masked) Mask(kernels(), piece.first(progress.valid), key);
+      return Failure(verdict.rule, verdict.size);
+    }
+    message.utf8 = progress.state;
+  } else if (masked) {
+    MaskBytes(kernels(), piece.data(), piece.data(), piece.size(), key);
+  }
+
+  if (ends_message) {  // F-01, F-02
+    incoming_.message = {};
+    incoming_.message_size = 0;
+  } else {
+    incoming_.message = message;
+    incoming_.message_size += piece.size();
+  }
+  return {.type = is_text ? EventType::kText : EventType::kBinary,
+          .ends_message = ends_message,
+          .consumed = piece.size(),
+          .payload = piece};
+}
+
+Event Connection::Receive(std::span<uint8_t> input, std::span<uint8_t> output) {
+  if (state_ == State::kClosed)
+    return {.consumed = input.size()};  // S-02, S-04
+
+  // The short path: a valid data frame that lies whole in the input needs no
+  // reply, and leaves nothing for the decoder to remember.
+  if (incoming_.decoder.at_frame_start()) {
+    FrameHeader header;
+    const auto [size, rule] =
+        ParseHeader(input, role(), NextFrameBounds(), header);
+    if (size != 0 && rule == Rule::kNone && !IsControl(header.opcode) &&
+        header.length <= input.size() - size) {
+      const auto payload =
+          input.subspan(size, static_cast<size_t>(header.length));
+      Event event = AcceptData(header.opcode, payload, header.key, header.fin);
+      event.consumed += size;
+      if (event.type != EventType::kFail) return event;
+    }
+  }
+  return ReceiveInSteps(input, output);
+}
+
+[[gnu::noinline]] Event Connection::ReceiveInSteps(std::span<uint8_t> input,
+                                                   std::span<uint8_t> output) {
+  if (input.empty()) return {};
+  const Incoming before = incoming_;
+  Event event = Read(input);
+
+  const SendResult reply = Reply(event, output);
+  if (reply.status == SendStatus::kNeedRoom) {
+    // No event that needs a reply has changed the input.
+    incoming_ = before;
+    return {.type = EventType::kNeedRoom, .room_needed = reply.room_needed};
+  }
+  event.written = reply.written;
+  if (event.type == EventType::kClose || event.type == EventType::kFail) {
+    state_ = State::kClosed;  // S-01, S-06, M-05
+  }
+  return event;
+}
+
+// Takes what is missing of a header, then what is here of the payload (M-04).
+Event Connection::Read(std::span<uint8_t> input) {
+  FrameDecoder& decoder = incoming_.decoder;
+  size_t header_size = 0;
+  if (decoder.remaining() == 0) {
+    const DecodeStep step = decoder.ReadHeader(input, NextFrameBounds());
+    if (step.type == DecodeStep::Type::kFail) {
+      return Failure(step.rule, step.consumed);
+    }
+    if (step.consumed == input.size() && !step.ends_frame) {
+      return {.consumed = step.consumed};
+    }
+    header_size = step.consumed;
+  }
+
+  const auto piece = decoder.PayloadIn(input.subspan(header_size));
+  Event event =
+      IsControl(decoder.header().opcode) ? ReadControl(piece) : ReadData(piece);
+  decoder.SkipPayload(event.consumed);
+  event.consumed += header_size;
+  return event;
+}
+
+Event Connection::ReadData(std::span<uint8_t> piece) {
+  const FrameDecoder& decoder = incoming_.decoder;
+  const FrameHeader& header = decoder.header();
+  const bool ends_message = header.fin && piece.size() == decoder.remaining();
+  const Event event =
+      AcceptData(header.opcode, piece, decoder.key(), ends_message);
+  if (event.type != EventType::kFail || event.consumed <= 1) return event;
+
+  // What precedes the offending byte is streamed first, as it would be under
+  // another cut. The next call starts at that byte, and fails.
+  return AcceptData(header.opcode, piece.first(event.consumed - 1),
+                    decoder.key(), /*ends_message=*/false);
+}
+
+// Control payload gathers apart, and leaves the message alone (C-01).
+Event Connection::ReadControl(std::span<const uint8_t> piece) {
+  const FrameDecoder& decoder = incoming_.decoder;
+  const FrameHeader& header = decoder.header();
+  const auto earlier = static_cast<size_t>(header.length - decoder.remaining());
+  MaskBytes(kernels(), piece.data(), control_payload_ + earlier, piece.size(),
+            decoder.key());
+  const std::span<const uint8_t> payload(control_payload_,
+                                         earlier + piece.size());
+  const bool is_whole = payload.size() == header.length;
+
+  if (header.opcode == Opcode::kClose) {
+    const PayloadVerdict verdict = JudgeCloseBody(kernels(), payload, is_whole);
+    if (verdict.rule != Rule::kNone) {
+      return Failure(verdict.rule, verdict.size - earlier);
+    }
+  }
+  Event event = is_whole ? ControlEvent(header.opcode, payload) : Event{};
+  event.consumed = piece.size();
+  return event;
+}
+
+// Writes the frame that `event` calls for, if there is one.
+SendResult Connection::Reply(const Event& event, std::span<uint8_t> output) {
+  constexpr SendResult kNoReply = {SendStatus::kSent};
+  switch (event.type) {
+    case EventType::kPing:  // C-04, C-05
+      return WriteFrame(Opcode::kPong, Fin::kLast, event.payload, output);
+    case EventType::kClose:                         // S-05
+    case EventType::kFail: {                        // M-05
+      if (state_ != State::kOpen) return kNoReply;
+      uint8_t body[kCloseCodeSize];
+      StoreBigEndian16(event.code, body);
+      const size_t size =
+          event.code == kCloseNoCode ? 0 : sizeof(body);  // M-06
+      return WriteFrame(Opcode::kClose, Fin::kLast, {body, size}, output);
+    }
+    default:  // C-06
+      return kNoReply;
+  }
+}
+
+}  // namespace wsfuzz::core
