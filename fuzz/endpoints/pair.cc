@@ -1,0 +1,89 @@
+#include "fuzz/endpoints/pair.h"
+
+#include <utility>
+
+#include "fuzz/endpoints/session.h"
+
+namespace wsfuzz {
+namespace {
+
+// A reply needs no reply, so sound endpoints fall silent within three rounds.
+constexpr int kMostDrainRounds = 8;
+
+class LiveSide {
+ public:
+  LiveSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario, Role role)
+      : script_{.settings = WithRole(scenario.settings, role)},
+        session_(endpoint, endpoint.connection, script_.settings,
+                 MostSent(scenario)) {}
+
+  void Make(const Send& send) {
+    script_.calls.push_back(MakeCall(send, session_.offset()));
+    session_.Make(script_.calls.back());
+  }
+
+  size_t QueuedBy(const LiveSide& peer) const {
+    return peer.session_.trace().sent().size() - session_.offset();
+  }
+
+  void ReadFrom(const LiveSide& peer, const Read& read) {
+    const size_t first = script_.reads.size();
+    const size_t size = AddReads(read, QueuedBy(peer), script_.reads);
+    Append(script_.wire,
+           peer.session_.trace().sent().subspan(session_.offset(), size));
+    for (const Reads& reads : std::span(script_.reads).subspan(first)) {
+      session_.Receive(script_.wire, reads);
+    }
+  }
+
+  // The session's settings stay in place until it is destroyed.
+  Side Finish() {
+    return {{script_.settings, std::move(script_.wire),
+             std::move(script_.reads), std::move(script_.calls)},
+            session_.TakeTrace()};
+  }
+
+ private:
+  static Settings WithRole(Settings settings, Role role) {
+    settings.role = role;
+    return settings;
+  }
+
+  // A Ping's bytes come back once more, and a failure adds one Close.
+  static size_t MostSent(const Scenario& scenario) {
+    constexpr size_t kMostOverhead = kLongestHeader + 2;
+    return static_cast<size_t>(ExpandedSize(scenario)) +
+           kMostOverhead * (scenario.steps.size() + 1);
+  }
+
+  Script script_;
+  Session session_;
+};
+
+}  // namespace
+
+Pair PlayPair(const wsfuzz_endpoint& endpoint, const Scenario& scenario) {
+  LiveSide server(endpoint, scenario, Role::kServer);
+  LiveSide client(endpoint, scenario, Role::kClient);
+  const auto side = [&](Role role) -> LiveSide& {
+    return role == Role::kServer ? server : client;
+  };
+  for (const Step& step : scenario.steps) {
+    if (const auto* send = std::get_if<Send>(&step)) {
+      side(send->side).Make(*send);
+    } else if (const auto* pass = std::get_if<Pass>(&step)) {
+      side(pass->side).ReadFrom(side(Peer(pass->side)), pass->read);
+    }
+  }
+  const auto is_drained = [&] {
+    return server.QueuedBy(client) + client.QueuedBy(server) == 0;
+  };
+  for (int round = 0; round < kMostDrainRounds && !is_drained(); ++round) {
+    if (server.QueuedBy(client) > 0) server.ReadFrom(client, {});
+    if (client.QueuedBy(server) > 0) client.ReadFrom(server, {});
+  }
+  const bool drained = is_drained();
+  return {{server.Finish(), client.Finish()}, drained};
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,164 @@
+#include "fuzz/endpoints/session.h"
+
+#include <algorithm>
+
+#include "fuzz/endpoints/exact_buffer.h"
+#include "fuzz/endpoints/heap_probe.h"
+
+namespace wsfuzz {
+namespace {
+
+// The harness's enumerations are cast to and from the interface's.
+static_assert(static_cast<int>(Role::kClient) == WSFUZZ_CLIENT);
+static_assert(static_cast<int>(State::kClosed) == WSFUZZ_CLOSED);
+static_assert(static_cast<int>(KernelPath::kAvx512) == WSFUZZ_KERNELS_AVX512);
+static_assert(static_cast<int>(Event::kFail) == WSFUZZ_EVENT_FAIL);
+
+wsfuzz_config MakeConfig(const Settings& settings, size_t most_received) {
+  // More room than the longest frame needs tells nothing, and costs memory.
+  constexpr uint64_t kAmpleRoom = 1 << 20;
+  const uint64_t room = settings.room.value_or(kAmpleRoom);
+  return {.role = static_cast<wsfuzz_role>(settings.role),
+          .limit = settings.limit,
+          .most_received = most_received,
+          .keys = settings.keys_in_use().data()->data(),
+          .key_count = settings.keys_in_use().size(),
+          .room = room < kAmpleRoom ? static_cast<size_t>(room) : SIZE_MAX,
+          .kernels = static_cast<wsfuzz_kernel_path>(settings.kernels)};
+}
+
+Bytes WriteHeader(const wsfuzz_header& decoded) {
+  Header header{.fin = decoded.fin,
+                .opcode = static_cast<Opcode>(decoded.opcode),
+                .form = ShortestForm(decoded.length),
+                .length = decoded.length};
+  if (decoded.masked) header.key = std::to_array(decoded.key);
+  Bytes bytes;
+  AppendHeader(bytes, header);
+  return bytes;
+}
+
+}  // namespace
+
+template <typename Function>
+void Session::Enter(Moment start, Moment end, Function function) {
+  start_ = start;
+  end_ = end;
+  const uint64_t before = AllocationCount() - own_allocations_;
+  function();
+  if (AllocationCount() - own_allocations_ != before && !trace_.allocated) {
+    trace_.allocated = start;
+  }
+}
+
+template <typename Function>
+void Session::CalledBack(wsfuzz_host* host, Function function) {
+  auto& session = *static_cast<Session*>(host);
+  const uint64_t before = AllocationCount();
+  function(session);
+  session.own_allocations_ += AllocationCount() - before;
+}
+
+Session::Session(const wsfuzz_endpoint& endpoint,
+                 const wsfuzz_receiver& receiver, const Settings& settings,
+                 size_t most_received)
+    : endpoint_(endpoint),
+      receiver_(receiver),
+      config_(MakeConfig(settings, most_received)),
+      alignment_(settings.alignment) {
+  report = [](wsfuzz_host* host, const wsfuzz_event* event) {
+    CalledBack(host, [&](Session& session) { session.Note(*event); });
+  };
+  allocate = [](wsfuzz_host* host, size_t size) {
+    void* memory = nullptr;
+    CalledBack(host, [&](Session&) { memory = operator new(size); });
+    return memory;
+  };
+  release = [](wsfuzz_host* host, void* memory) {
+    CalledBack(host, [&](Session&) { operator delete(memory); });
+  };
+  Enter({}, {}, [&] { self_ = receiver_.open(&config_, this); });
+}
+
+Session::~Session() { receiver_.destroy(self_); }
+
+void Session::Receive(ByteView wire, Reads reads) {
+  ExactBuffer buffer(reads.size, alignment_);
+  for (size_t i = 0; i < reads.count; ++i) {
+    buffer.Fill(wire.subspan(offset_, reads.size));
+    Enter({offset_ + std::min<size_t>(reads.size, 1)}, {offset_ + reads.size},
+          [&] { receiver_.receive(self_, buffer.data(), buffer.size()); });
+    offset_ += reads.size;
+  }
+}
+
+void Session::Make(const Call& call) {
+  const Moment now{offset_, ++calls_};
+  if (call.ends_transport) {
+    return Enter(now, now, [&] { endpoint_.end_transport(self_); });
+  }
+  const ExactBuffer data(call.data, alignment_);
+  const wsfuzz_call request{.opcode = static_cast<uint8_t>(call.opcode),
+                            .fin = call.fin,
+                            .has_code = call.code.has_value(),
+                            .code = call.code.value_or(0),
+                            .data = data.data(),
+                            .size = data.size()};
+  bool accepted = false;
+  Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
+  if (!accepted) trace_.Add({Event::kRefused, now});
+}
+
+void Session::Note(const wsfuzz_event& event) {
+  Moment at = end_;
+  if (event.consumed != 0 && event.consumed < end_.offset - offset_) {
+    at.offset = offset_ + event.consumed;
+  }
+  const ByteView data(event.data, event.size);
+  switch (event.type) {
+    case WSFUZZ_EVENT_TEXT:
+    case WSFUZZ_EVENT_BINARY:
+    case WSFUZZ_EVENT_PING:
+    case WSFUZZ_EVENT_PONG:
+      return trace_.Add({static_cast<Event>(event.type), at}, data);
+    case WSFUZZ_EVENT_CLOSE:
+      return trace_.Add({Event::kClose, at, event.code}, data);
+    case WSFUZZ_EVENT_FAIL:
+      return trace_.Add(
+          {Event::kFail, at, event.code, FindId(event.rule ? event.rule : "")});
+    case WSFUZZ_EVENT_SENT:
+      return trace_.Add({Event::kSent, at}, data);
+    case WSFUZZ_EVENT_STATE:
+      return trace_.Add({.event = Event::kState,
+                         .at = at,
+                         .state = static_cast<State>(event.state)});
+    case WSFUZZ_EVENT_PAYLOAD:
+      return trace_.AddStreamed(at, data);
+    case WSFUZZ_EVENT_HEADER:
+      return trace_.Add({Event::kHeader, at}, WriteHeader(event.header));
+    case WSFUZZ_EVENT_FRAME_END:
+      return trace_.Add({Event::kFrameEnd, at});
+    case WSFUZZ_EVENT_STALLED:
+      if (!trace_.stalled) trace_.stalled = start_;
+  }
+}
+
+Trace Play(const wsfuzz_endpoint& endpoint, const wsfuzz_receiver& receiver,
+           const Script& script, std::span<const Reads> reads) {
+  Session session(endpoint, receiver, script.settings, script.wire.size());
+  auto call = script.calls.begin();
+  const auto make_due_calls = [&] {
+    for (; call != script.calls.end() && call->offset <= session.offset();
+         ++call) {
+      session.Make(*call);
+    }
+  };
+  for (const Reads& run : reads) {
+    make_due_calls();
+    session.Receive(script.wire, run);
+  }
+  make_due_calls();
+  return session.TakeTrace();
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,64 @@
+// Drives an endpoint through its C interface and records its trace.
+
+#ifndef WSFUZZ_FUZZ_ENDPOINTS_SESSION_H_
+#define WSFUZZ_FUZZ_ENDPOINTS_SESSION_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "fuzz/endpoints/trace.h"
+#include "fuzz/scenario/script.h"
+#include "wsfuzz/endpoint.h"
+
+namespace wsfuzz {
+
+// One open connection, or one decoder if `receiver` is the endpoint's decoder.
+// The arguments must outlive it.
+class Session : private wsfuzz_host {
+ public:
+  Session(const wsfuzz_endpoint& endpoint, const wsfuzz_receiver& receiver,
+          const Settings& settings, size_t most_received);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  // Makes these reads of the bytes of `wire` that follow offset().
+  void Receive(ByteView wire, Reads reads);
+  void Make(const Call& call);
+
+  size_t offset() const { return offset_; }
+  const Trace& trace() const { return trace_; }
+  Trace TakeTrace() { return std::move(trace_); }
+
+ private:
+  // Runs endpoint code with the heap watched.
+  template <typename Function>
+  void Enter(Moment start, Moment end, Function function);
+  // Runs our own code when the endpoint calls back, with the heap unwatched.
+  template <typename Function>
+  static void CalledBack(wsfuzz_host* host, Function function);
+
+  void Note(const wsfuzz_event& event);
+
+  const wsfuzz_endpoint& endpoint_;
+  const wsfuzz_receiver& receiver_;
+  const wsfuzz_config config_;
+  const size_t alignment_;
+  void* self_ = nullptr;
+  Trace trace_;
+  size_t offset_ = 0;
+  size_t calls_ = 0;
+  // The first and the last moment of the read or call under way.
+  Moment start_;
+  Moment end_;
+  uint64_t own_allocations_ = 0;
+};
+
+// Plays `script` with its stream cut into `reads`.
+Trace Play(const wsfuzz_endpoint& endpoint, const wsfuzz_receiver& receiver,
+           const Script& script, std::span<const Reads> reads);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_ENDPOINTS_SESSION_H_

@@ -1,0 +1,124 @@
+#include "fuzz/endpoints/trace.h"
+
+#include <algorithm>
+
+#include "fuzz/scenario/frame_codec.h"
+#include "fuzz/scenario/strings.h"
+
+namespace wsfuzz {
+namespace {
+
+std::string DescribeSent(ByteView bytes) {
+  const Header header = ParseHeader(bytes);
+  if (bytes.size() == header.size()) return Describe(header);
+  if (bytes.size() < header.size() ||
+      bytes.size() - header.size() != header.length) {
+    return Excerpt(bytes);
+  }
+  Bytes payload;
+  AppendMasked(payload, bytes.subspan(header.size()), header.key);
+  return DescribeFrame(header, payload);
+}
+
+}  // namespace
+
+void Trace::Add(Record record, ByteView data) {
+  if (!records_.empty()) record.at = std::max(record.at, records_.back().at);
+  Bytes& pool = record.event == Event::kSent ? sent_ : data_;
+  record.data_start = pool.size();
+  record.data_size = data.size();
+  Append(pool, data);
+  if (record.event == Event::kState) state_ = record.state;
+  // Growing from one would cost most runs three more allocations.
+  if (records_.empty()) records_.reserve(16);
+  records_.push_back(record);
+}
+
+void Trace::AddStreamed(Moment at, ByteView payload) {
+  if (payload.empty()) return;
+  if (streamed_.empty()) streamed_.reserve(256);
+  Append(streamed_, payload);
+  last_streamed_ = at;
+}
+
+std::span<const Record> Trace::At(Moment moment) const {
+  const auto first = std::partition_point(
+      records_.begin(), records_.end(),
+      [&](const Record& record) { return record.at < moment; });
+  auto last = first;
+  while (last != records_.end() && last->at == moment) ++last;
+  return records().subspan(static_cast<size_t>(first - records_.begin()),
+                           static_cast<size_t>(last - first));
+}
+
+const Record* Trace::Find(Event event, Moment moment) const {
+  for (const Record& record : At(moment)) {
+    if (record.event == event) return &record;
+  }
+  return nullptr;
+}
+
+const Record* Trace::First(Event event) const {
+  for (const Record& record : records_) {
+    if (record.event == event) return &record;
+  }
+  return nullptr;
+}
+
+ByteView Trace::DataOf(const Record& record) const {
+  return ByteView(record.event == Event::kSent ? sent_ : data_)
+      .subspan(record.data_start, record.data_size);
+}
+
+std::string_view Name(State state) {
+  constexpr std::string_view kNames[] = {"open", "closing", "closed"};
+  return kNames[static_cast<size_t>(state)];
+}
+
+std::string_view Name(Event event) {
+  constexpr std::string_view kNames[] = {"text",  "binary", "ping",     "pong",
+                                         "close", "fail",   "refused",  "sent",
+                                         "state", "header", "frame end"};
+  return kNames[static_cast<size_t>(event)];
+}
+
+std::string Describe(Moment moment) {
+  return moment.call == 0 ? Cat("byte ", moment.offset)
+                          : Cat("call ", moment.call);
+}
+
+std::string Describe(const Trace& trace, const Record& record) {
+  const ByteView data = trace.DataOf(record);
+  const std::string_view name = Name(record.event);
+  switch (record.event) {
+    case Event::kClose:
+      return Cat(name, " ", record.code,
+                 data.empty() ? "" : Cat(" ", Excerpt(data)));
+    case Event::kFail:
+      return Cat(name, " ", record.code,
+                 record.rule ? Cat(" (", Name(*record.rule), ")") : "");
+    case Event::kSent:
+      return Cat(name, " ", DescribeSent(data));
+    case Event::kState:
+      return Cat(name, " ", Name(record.state));
+    case Event::kHeader:
+      return Cat(name, " ", Describe(ParseHeader(data)));
+    case Event::kRefused:
+    case Event::kFrameEnd:
+      return Cat(name);
+    default:
+      return Cat(name, " ", Excerpt(data));
+  }
+}
+
+std::string Describe(const Trace& trace, Moment moment) {
+  constexpr size_t kLongest = 400;
+  std::string text;
+  for (const Record& record : trace.At(moment)) {
+    if (text.size() > kLongest) return text + "; ...";
+    text += Cat(text.empty() ? "" : "; ", Describe(trace, record));
+  }
+  return text.empty() ? "nothing" : text;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,99 @@
+// One direction's bytes, read as frames and messages up to the first broken
+// rule. This is the only place where the harness decides what is valid.
+
+#ifndef WSFUZZ_FUZZ_MONITORS_STREAM_H_
+#define WSFUZZ_FUZZ_MONITORS_STREAM_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/catalogue.h"
+#include "fuzz/scenario/frame_codec.h"
+#include "fuzz/scenario/settings.h"
+
+namespace wsfuzz {
+
+inline constexpr uint16_t kProtocolError = 1002;
+inline constexpr uint16_t kNoStatus = 1005;
+inline constexpr uint16_t kAbnormalClosure = 1006;
+inline constexpr uint16_t kInvalidData = 1007;
+inline constexpr uint16_t kMessageTooBig = 1009;
+
+bool IsValidCloseCode(uint64_t code);
+
+// Offsets count bytes up to and including the one meant.
+inline constexpr size_t kNever = SIZE_MAX;
+
+// A frame whose header is whole and valid.
+struct Frame {
+  Header header;
+  size_t start = 0;     // Bytes before it.
+  size_t end = kNever;  // Never, if it is unfinished or holds the fault.
+  bool inside_message = false;  // A message was in progress when it began.
+  size_t payload_start = 0;
+  size_t payload_size = 0;
+
+  bool whole() const { return end != kNever; }
+  size_t header_end() const { return start + header.size(); }
+};
+
+struct Message {
+  Opcode type = Opcode::kText;
+  size_t end = 0;
+  size_t fragments = 0;
+  size_t controls_between = 0;
+  size_t data_start = 0;
+  size_t data_size = 0;
+};
+
+// The first broken rule, with how an endpoint may respond.
+struct Fault {
+  Id rule = Id::kF07;
+  std::string_view reason;  // Such as "an RSV bit is set".
+  size_t frame_start = 0;
+  size_t frame_end = kNever;
+  Header header;  // As far as it came.
+  // It must fail between these two offsets, with one of these two codes.
+  size_t earliest = 0;
+  size_t latest = 0;
+  uint16_t code = kProtocolError;
+  uint16_t other_code = kProtocolError;
+};
+
+struct Stream {
+  std::vector<Frame> frames;
+  std::vector<Message> messages;  // The finished ones.
+  std::optional<Fault> fault;
+  // Unmasked payloads, short of any offending byte. `data` holds those of data
+  // frames, and a decoder's reading puts all others there too.
+  Bytes data;
+  Bytes control_data;
+  bool frames_only = false;
+
+  ByteView PayloadOf(const Frame& frame) const;
+  ByteView DataOf(const Message& message) const;
+  // The frame that the byte at `offset` belongs to, or null.
+  const Frame* FrameAt(size_t offset) const;
+  // The offset of the byte that brought data[index].
+  size_t OffsetOfData(size_t index) const;
+};
+
+struct StreamRules {
+  Role receiver = Role::kServer;
+  uint64_t limit = UINT64_MAX;
+  // Only the rules that a decoder can judge from one header.
+  bool frames_only = false;
+  bool ends_at_close = true;
+  // Whether a fault may be noticed as late as the RFC allows, or must be at the
+  // very byte.
+  bool leeway = false;
+};
+
+Stream ReadStream(ByteView wire, const StreamRules& rules);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MONITORS_STREAM_H_

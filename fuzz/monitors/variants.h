@@ -1,0 +1,32 @@
+// The other ways of playing a script that C-01 and C-07 compare it with.
+
+#ifndef WSFUZZ_FUZZ_MONITORS_VARIANTS_H_
+#define WSFUZZ_FUZZ_MONITORS_VARIANTS_H_
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/monitors/reading.h"
+#include "fuzz/scenario/script.h"
+
+namespace wsfuzz {
+
+struct Recut {
+  std::string_view how;
+  std::vector<Reads> reads;
+};
+
+// Cuts other than the script's own: the fewest and a fine one, and with `many`
+// several more. They depend on the script alone, and their number is bounded.
+std::vector<Recut> RecutsOf(const Script& script, const Reading& reading,
+                            bool many);
+
+// `script` less the Pings and Pongs inside its finished messages, with its cuts
+// and calls left in place. Unset if it has none.
+std::optional<Script> WithoutControls(const Script& script,
+                                      const Reading& reading);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MONITORS_VARIANTS_H_

@@ -1,0 +1,74 @@
+// What the monitors have to say about one run.
+
+#ifndef WSFUZZ_FUZZ_MONITORS_VERDICT_H_
+#define WSFUZZ_FUZZ_MONITORS_VERDICT_H_
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fuzz/catalogue.h"
+#include "fuzz/endpoints/trace.h"
+
+namespace wsfuzz {
+
+struct Objection {
+  Id id = Id::kDiff;
+  Moment at;
+  // Which way the property was broken. It holds nothing of the input, since it
+  // tells one bug from another.
+  std::string clause;
+  std::string expected;
+  std::string observed;
+
+  // A finding's identity, such as "F-07 wrongly accepted".
+  std::string Signature() const;
+  // In one line; in several, with the property and its section.
+  std::string Detail() const;
+  std::string Explanation() const;
+};
+
+class Verdict {
+ public:
+  using Counts = std::array<uint64_t, kPropertyCount>;
+
+  void CountExercised(Id id) { ++exercised_[static_cast<size_t>(id)]; }
+  // Keeps the objections at the earliest moment, one for each property.
+  void Add(Objection objection);
+
+  // The first is the finding.
+  const std::vector<Objection>& objections() const { return objections_; }
+  bool clean() const { return objections_.empty(); }
+  // How often each property's condition arose.
+  const Counts& exercised() const { return exercised_; }
+
+ private:
+  std::vector<Objection> objections_;
+  Counts exercised_{};
+};
+
+// One property's view of a verdict.
+class Judge {
+ public:
+  Judge(Id id, const Trace& trace, Verdict& verdict)
+      : id_(id), trace_(trace), verdict_(verdict) {}
+
+  Id id() const { return id_; }
+
+  // The property's condition arose once more.
+  void Arose() { verdict_.CountExercised(id_); }
+
+  // Unless told otherwise, what was observed is what the trace holds at `at`.
+  void Object(Moment at, std::string_view clause, std::string_view expected,
+              std::string_view observed = {});
+
+ private:
+  Id id_;
+  const Trace& trace_;
+  Verdict& verdict_;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MONITORS_VERDICT_H_

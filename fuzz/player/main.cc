@@ -1,0 +1,75 @@
+// The player: examines the scenarios that the command sends it (result.h), so
+// that a crash or a hang of the code under test ends only this process.
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <optional>
+#include <utility>
+
+#include "fuzz/player/result.h"
+#include "fuzz/player/timeline.h"
+#include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/strings.h"
+#include "fuzz/scenario/text_form.h"
+#include "fuzz/targets/examine.h"
+
+namespace wsfuzz {
+namespace {
+
+std::optional<Bytes> ReadPacket(std::FILE* file) {
+  uint8_t size[kPacketSizeWidth];
+  if (std::fread(size, sizeof size, 1, file) != 1) return std::nullopt;
+  Bytes body(static_cast<size_t>(ByteCursor(size).BigEndian(sizeof size)));
+  if (std::fread(body.data(), body.size(), 1, file) != 1) return std::nullopt;
+  return body;
+}
+
+void WritePacket(std::FILE* file, ByteView body) {
+  Bytes size;
+  AppendBigEndian(size, body.size(), kPacketSizeWidth);
+  std::fwrite(size.data(), 1, size.size(), file);
+  std::fwrite(body.data(), 1, body.size(), file);
+  std::fflush(file);
+}
+
+Result Answer(const Lineup& lineup, ByteCursor request) {
+  const auto kind = static_cast<RequestKind>(request.Byte());
+  const Scenario scenario =
+      DecodeEngineForm(request.Rest(), std::nullopt, kTextFormBound);
+  const Target target = scenario.settings.target;
+  if (!Serves(*lineup.subject, target)) {
+    ExitOverSetup(Cat(lineup.subject->name, " lacks what target ", Name(target),
+                      " needs"));
+  }
+  Outcome outcome = Examine(lineup, scenario);
+  Result result{.objections = outcome.verdict.objections()};
+  if (kind == RequestKind::kVerdict) return result;
+
+  std::optional<Moment> focus;
+  if (!result.objections.empty()) focus = result.objections[0].at;
+  for (Side& side : outcome.sides) {
+    if (target == Target::kPair) {
+      result.timeline += Cat("  The ", Name(side.script.settings.role), ":\n");
+    }
+    result.timeline += Timeline(side, focus);
+    result.traces.push_back(std::move(side.trace));
+  }
+  result.comparison = std::move(outcome.comparison);
+  return result;
+}
+
+}  // namespace
+}  // namespace wsfuzz
+
+int main() {
+  // What the code under test prints must not mix with the answers.
+  std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const wsfuzz::Lineup lineup = wsfuzz::LineupFromEnvironment();
+  while (const auto request = wsfuzz::ReadPacket(stdin)) {
+    wsfuzz::WritePacket(answers, wsfuzz::EncodeResult(wsfuzz::Answer(
+                                     lineup, wsfuzz::ByteCursor(*request))));
+  }
+  return std::fclose(answers);
+}

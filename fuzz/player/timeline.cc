@@ -1,0 +1,180 @@
+#include "fuzz/player/timeline.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "fuzz/monitors/reading.h"
+#include "fuzz/scenario/strings.h"
+
+namespace wsfuzz {
+namespace {
+
+constexpr size_t kPlaceWidth = 18;
+
+// At one moment, a cause comes before its effects.
+enum class Source : uint8_t { kFrame, kFault, kUnread, kCall, kRecord };
+
+struct Entry {
+  Moment at;
+  Source source;
+  size_t index = 0;
+};
+
+std::string Line(std::string place, std::string_view arrow,
+                 std::string_view text) {
+  place.resize(std::max(place.size() + 1, kPlaceWidth), ' ');
+  return Cat("  ", place, arrow, " ", text, "\n");
+}
+
+std::string Span(size_t start, size_t end) {
+  return end == start + 1 ? Cat("byte ", end)
+                          : Cat("bytes ", start + 1, "-", end);
+}
+
+class TimelineWriter {
+ public:
+  explicit TimelineWriter(const Side& side)
+      : side_(side), wire_(side.script.wire) {
+    const Target target = side.script.settings.target;
+    if (target <= Target::kDecoder) {
+      reading_.emplace(ReadRun(side.script, side.trace,
+                               {.frames_only = target == Target::kDecoder}));
+    }
+    if (target != Target::kEncoder) AddReceived();
+    for (size_t i = 0; i < side.script.calls.size(); ++i) {
+      entries_.push_back(
+          {{side.script.calls[i].offset, i + 1}, Source::kCall, i});
+    }
+    for (size_t i = 0; i < side.trace.records().size(); ++i) {
+      entries_.push_back({side.trace.records()[i].at, Source::kRecord, i});
+    }
+    std::stable_sort(
+        entries_.begin(), entries_.end(),
+        [](const Entry& a, const Entry& b) { return a.at < b.at; });
+  }
+
+  std::string Write(std::optional<Moment> focus) const {
+    constexpr size_t kShownAround = 40;
+    const auto focused = static_cast<size_t>(
+        std::partition_point(
+            entries_.begin(), entries_.end(),
+            [&](const Entry& entry) { return !focus || entry.at < *focus; }) -
+        entries_.begin());
+    std::string text;
+    size_t hidden = 0;
+    const auto end_gap = [&] {
+      if (hidden > 0) text += Line("...", "  ", Count(hidden, "more line"));
+      hidden = 0;
+    };
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      if (i < kShownAround ||
+          (i + kShownAround >= focused && i < focused + kShownAround)) {
+        end_gap();
+        text += Write(entries_[i]);
+      } else {
+        ++hidden;
+      }
+    }
+    end_gap();
+    return text;
+  }
+
+ private:
+  void AddReceived() {
+    size_t shown = 0;
+    if (reading_) {
+      const Stream& stream = reading_->received;
+      for (size_t i = 0; i < stream.frames.size(); ++i) {
+        const Frame& frame = stream.frames[i];
+        if (stream.fault && stream.fault->frame_start == frame.start) break;
+        entries_.push_back({{frame.start + 1}, Source::kFrame, i});
+        shown = EndOf(frame);
+      }
+      if (stream.fault) {
+        entries_.push_back({{stream.fault->frame_start + 1}, Source::kFault});
+        shown = std::min(stream.fault->frame_end, wire_.size());
+      }
+    }
+    if (shown < wire_.size()) {
+      entries_.push_back({{shown + 1}, Source::kUnread, shown});
+    }
+  }
+
+  static size_t EndOf(const Frame& frame) {
+    return frame.header_end() + frame.payload_size;
+  }
+
+  std::string Write(const Entry& entry) const {
+    switch (entry.source) {
+      case Source::kFrame:
+        return WriteFrame(reading_->received.frames[entry.index]);
+      case Source::kFault:
+        return WriteFault(*reading_->received.fault);
+      case Source::kUnread:
+        return Line(Span(entry.index, wire_.size()), "<-",
+                    Excerpt(wire_.subspan(entry.index)));
+      case Source::kCall:
+        return Line(Describe(entry.at), "  ",
+                    DescribeCall(side_.script.calls[entry.index]));
+      default:
+        const Record& record = side_.trace.records()[entry.index];
+        const bool is_shown_above =
+            entry.at.call != 0 && !side_.script.calls.empty();
+        return Line(is_shown_above ? "" : Describe(entry.at),
+                    record.event == Event::kSent ? "->" : " =",
+                    Describe(side_.trace, record));
+    }
+  }
+
+  std::string WriteFrame(const Frame& frame) const {
+    const ByteView payload = reading_->received.PayloadOf(frame);
+    return Line(Span(frame.start, EndOf(frame)), "<-",
+                Cat(DescribeFrame(frame.header, payload),
+                    frame.whole() ? "" : " (unfinished)"));
+  }
+
+  std::string WriteFault(const Fault& fault) const {
+    constexpr size_t kBefore = 13;
+    constexpr size_t kAfter = 4;
+    const size_t end = std::min(fault.frame_end, wire_.size());
+    const size_t offending = fault.earliest - 1;
+    const size_t first =
+        offending - std::min(offending - fault.frame_start, kBefore);
+    std::string bytes = first > fault.frame_start ? "... " : "";
+    std::string marker;
+    for (size_t i = first; i < std::min(end, offending + 1 + kAfter); ++i) {
+      if (i == offending) marker.assign(bytes.size(), ' ');
+      bytes += Cat(Hex(wire_.subspan(i, 1)), " ");
+    }
+    if (end > offending + 1 + kAfter) bytes += "...";
+    const bool is_whole = end - fault.frame_start >= fault.header.size();
+    return Line(Span(fault.frame_start, end), "<-",
+                is_whole
+                    ? Describe(fault.header)
+                    : Cat(Name(fault.header.opcode), ", header unfinished")) +
+           Line("", "  ", bytes) +
+           Line("", "  ",
+                Cat(marker, "^^ byte ", fault.earliest, " breaks ",
+                    Name(fault.rule), ": ", fault.reason));
+  }
+
+  static std::string DescribeCall(const Call& call) {
+    if (call.ends_transport) return "eof";
+    return Cat("send ", Name(call.opcode), call.fin ? "" : " more",
+               call.code ? Cat(" ", *call.code) : "",
+               call.data.empty() ? "" : Cat(" ", Excerpt(call.data)));
+  }
+
+  const Side& side_;
+  const ByteView wire_;
+  std::optional<Reading> reading_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+std::string Timeline(const Side& side, std::optional<Moment> focus) {
+  return TimelineWriter(side).Write(focus);
+}
+
+}  // namespace wsfuzz

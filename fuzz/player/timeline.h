@@ -1,0 +1,18 @@
+#ifndef WSFUZZ_FUZZ_PLAYER_TIMELINE_H_
+#define WSFUZZ_FUZZ_PLAYER_TIMELINE_H_
+
+#include <optional>
+#include <string>
+
+#include "fuzz/endpoints/pair.h"
+
+namespace wsfuzz {
+
+// One side's run in order of time: each received frame with its header decoded
+// and any offending byte marked, the calls, and all that the endpoint did.
+// The middle of a long one is left out, but not the lines around `focus`.
+std::string Timeline(const Side& side, std::optional<Moment> focus);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_PLAYER_TIMELINE_H_

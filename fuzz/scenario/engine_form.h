@@ -1,0 +1,32 @@
+// The form of a scenario that fuzzers mutate (docs/scenarios.md).
+//
+// It is a row of tokens, each a marker byte, a tag and a body that lasts until
+// the next marker. With no length to fall out of step, a byte changed, added or
+// dropped affects its own token alone. Bytes before the first marker go on the
+// wire as they are.
+
+#ifndef WSFUZZ_FUZZ_SCENARIO_ENGINE_FORM_H_
+#define WSFUZZ_FUZZ_SCENARIO_ENGINE_FORM_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "fuzz/scenario/bytes.h"
+#include "fuzz/scenario/scenario.h"
+
+namespace wsfuzz {
+
+inline constexpr uint64_t kEngineFormBound = 256 << 10;
+
+// Every input is a scenario. It is aimed at `target`, or else at the one that
+// it names, and truncated to `bound`.
+Scenario DecodeEngineForm(ByteView input,
+                          std::optional<Target> target = std::nullopt,
+                          uint64_t bound = kEngineFormBound);
+
+// Decoding the result gives an aimed scenario within the bound back.
+Bytes EncodeEngineForm(const Scenario& scenario);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_SCENARIO_ENGINE_FORM_H_

@@ -1,0 +1,105 @@
+#include "fuzz/scenario/scenario.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace wsfuzz {
+namespace {
+
+template <typename... Kinds>
+bool IsAnyOf(const Step& step) {
+  return (std::holds_alternative<Kinds>(step) || ...);
+}
+
+uint64_t HeaderAllowance(const Step& step) {
+  return IsAnyOf<WireFrame>(step) ? kLongestHeader : 0;
+}
+
+}  // namespace
+
+Header WireFrame::HeaderFor(Role receiver) const {
+  Header header{.fin = fin,
+                .rsv = rsv,
+                .opcode = opcode,
+                .key = key,
+                .length = length.value_or(data.size())};
+  header.form = std::max(form, ShortestForm(header.length));
+  if (!key && !unmasked && receiver == Role::kServer) {
+    header.key = kDefaultKeys[0];
+  }
+  return header;
+}
+
+const Data* DataOf(const Step& step) {
+  if (const auto* bytes = std::get_if<WireBytes>(&step)) return &bytes->data;
+  if (const auto* frame = std::get_if<WireFrame>(&step)) return &frame->data;
+  if (const auto* send = std::get_if<Send>(&step)) return &send->data;
+  return nullptr;
+}
+
+Data* DataOf(Step& step) {
+  return const_cast<Data*>(DataOf(std::as_const(step)));
+}
+
+uint64_t ExpandedSize(const Step& step) {
+  const Data* data = DataOf(step);
+  return data ? SaturatingAdd(data->size(), HeaderAllowance(step)) : 0;
+}
+
+uint64_t ExpandedSize(const Scenario& scenario) {
+  uint64_t size = 0;
+  for (const Step& step : scenario.steps) {
+    size = SaturatingAdd(size, ExpandedSize(step));
+  }
+  return size;
+}
+
+void Truncate(Scenario& scenario, uint64_t bound) {
+  if (ExpandedSize(scenario) <= bound) return;
+  std::vector<Step> kept;
+  for (Step& step : scenario.steps) {
+    if (HeaderAllowance(step) > bound) continue;
+    if (ExpandedSize(step) > bound) {
+      *DataOf(step) = DataOf(step)->Slice(0, bound - HeaderAllowance(step));
+    }
+    bound -= ExpandedSize(step);
+    kept.push_back(std::move(step));
+  }
+  scenario.steps = std::move(kept);
+}
+
+bool Plays(Target target, const Step& step) {
+  switch (target) {
+    case Target::kServer:
+    case Target::kClient:
+      return !IsAnyOf<Pass>(step);
+    case Target::kPair:
+      return IsAnyOf<Send, Pass>(step);
+    case Target::kDecoder:
+      return IsAnyOf<WireBytes, WireFrame, Read>(step);
+    case Target::kEncoder:
+      return IsAnyOf<WireFrame>(step);
+    case Target::kUtf8:
+    case Target::kMask:
+      return IsAnyOf<WireBytes, Read>(step);
+  }
+  return false;
+}
+
+void Aim(Scenario& scenario, Target target) {
+  Settings& settings = scenario.settings;
+  settings.target = target;
+  if (target == Target::kClient) {
+    settings.role = Role::kClient;
+  } else if (target != Target::kDecoder && target != Target::kEncoder) {
+    settings.role = Role::kServer;
+  }
+  std::erase_if(scenario.steps,
+                [&](const Step& step) { return !Plays(target, step); });
+  if (target == Target::kPair) return;
+  for (Step& step : scenario.steps) {
+    if (auto* send = std::get_if<Send>(&step)) send->side = settings.role;
+  }
+}
+
+}  // namespace wsfuzz

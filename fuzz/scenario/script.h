@@ -1,0 +1,53 @@
+// A scenario expanded to what one endpoint meets: bytes, reads and calls.
+
+#ifndef WSFUZZ_FUZZ_SCENARIO_SCRIPT_H_
+#define WSFUZZ_FUZZ_SCENARIO_SCRIPT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "fuzz/scenario/scenario.h"
+
+namespace wsfuzz {
+
+// Something done on our side, between two reads.
+struct Call {
+  size_t offset = 0;  // How many bytes were received before it.
+  bool ends_transport = false;
+  // Otherwise it sends:
+  Opcode opcode = Opcode::kText;
+  bool fin = true;
+  std::optional<uint16_t> code;
+  Bytes data;
+
+  // What its frame would carry: a Close's code, then the data.
+  Bytes Payload() const;
+};
+
+// `count` reads of `size` bytes each.
+struct Reads {
+  size_t size = 0;
+  size_t count = 1;
+};
+
+// No read reaches across a call's offset, and together they cover `wire`.
+struct Script {
+  Settings settings;
+  Bytes wire;
+  std::vector<Reads> reads;
+  std::vector<Call> calls;
+};
+
+Call MakeCall(const Send& send, size_t offset);
+
+// Adds the reads that `read` makes of `available` bytes. Returns their sum.
+size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads);
+
+// For every target but the pair, whose bytes arise as it is played.
+Script Expand(const Scenario& scenario);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_SCENARIO_SCRIPT_H_

@@ -1,0 +1,93 @@
+// What a scenario fixes before its first step.
+
+#ifndef WSFUZZ_FUZZ_SCENARIO_SETTINGS_H_
+#define WSFUZZ_FUZZ_SCENARIO_SETTINGS_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/scenario/frame_codec.h"
+
+namespace wsfuzz {
+
+// The values of these three are part of the engine form.
+enum class Role : uint8_t { kServer, kClient };
+enum class KernelPath : uint8_t { kBest, kPortable, kAvx2, kAvx512 };
+enum class Target : uint8_t {
+  kServer,
+  kClient,
+  kPair,
+  kDecoder,
+  kEncoder,
+  kUtf8,
+  kMask,
+};
+
+inline constexpr std::array<std::string_view, 2> kRoleNames = {"server",
+                                                               "client"};
+inline constexpr std::array<std::string_view, 4> kKernelPathNames = {
+    "best", "portable", "avx2", "avx512"};
+inline constexpr std::array<std::string_view, 7> kTargetNames = {
+    "server", "client", "pair", "decoder", "encoder", "utf8", "mask"};
+
+constexpr std::string_view Name(Role role) {
+  return kRoleNames[static_cast<size_t>(role)];
+}
+constexpr std::string_view Name(KernelPath path) {
+  return kKernelPathNames[static_cast<size_t>(path)];
+}
+constexpr std::string_view Name(Target target) {
+  return kTargetNames[static_cast<size_t>(target)];
+}
+
+template <typename Enum>
+constexpr std::optional<Enum> FindByName(
+    std::span<const std::string_view> names, std::string_view name) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
+}
+
+constexpr Role Peer(Role role) {
+  return role == Role::kServer ? Role::kClient : Role::kServer;
+}
+
+constexpr Target ConnectionTarget(Role role) {
+  return role == Role::kServer ? Target::kServer : Target::kClient;
+}
+
+inline constexpr uint64_t kDefaultLimit = 16 << 20;
+inline constexpr size_t kAlignments = 64;
+// The first also masks each frame to a server that names no key.
+inline constexpr std::array<Key, 3> kDefaultKeys = {{{0x37, 0xfa, 0x21, 0x3d},
+                                                     {0xa1, 0x08, 0xc6, 0x5e},
+                                                     {0x00, 0x9b, 0xff, 0x74}}};
+
+struct Settings {
+  Target target = Target::kServer;
+  Role role = Role::kServer;
+  uint64_t limit = kDefaultLimit;
+  // A client's mask keys, used in turn. None stands for the default ones.
+  std::vector<Key> keys;
+  // What each call first finds in the output buffer. Unset: always enough.
+  std::optional<uint64_t> room;
+  // How far past a 64-byte boundary each read begins.
+  uint8_t alignment = 0;
+  KernelPath kernels = KernelPath::kBest;
+
+  std::span<const Key> keys_in_use() const {
+    if (keys.empty()) return kDefaultKeys;
+    return keys;
+  }
+
+  bool operator==(const Settings&) const = default;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_SCENARIO_SETTINGS_H_

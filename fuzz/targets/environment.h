@@ -1,0 +1,18 @@
+// The environment variables that steer a fuzz target and the player. With none
+// set, a target fuzzes the endpoint linked into it.
+
+#ifndef WSFUZZ_FUZZ_TARGETS_ENVIRONMENT_H_
+#define WSFUZZ_FUZZ_TARGETS_ENVIRONMENT_H_
+
+namespace wsfuzz::environment {
+
+// "model", or the path of an adapter's shared object.
+inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
+// The name of a kernel path that every input is to take.
+inline constexpr char kKernels[] = "WSFUZZ_KERNELS";
+// An existing file of the size of a Tally, to be kept up to date.
+inline constexpr char kTally[] = "WSFUZZ_TALLY";
+
+}  // namespace wsfuzz::environment
+
+#endif  // WSFUZZ_FUZZ_TARGETS_ENVIRONMENT_H_

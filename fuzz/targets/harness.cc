@@ -1,0 +1,72 @@
+#include "fuzz/targets/harness.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/strings.h"
+#include "fuzz/targets/environment.h"
+#include "fuzz/targets/examine.h"
+#include "fuzz/targets/violation.h"
+
+namespace wsfuzz {
+namespace {
+
+Tally* MapTally(const char* path) {
+  const int file = open(path, O_RDWR | O_CLOEXEC);
+  void* memory = file < 0 ? MAP_FAILED
+                          : mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE,
+                                 MAP_SHARED, file, 0);
+  if (memory == MAP_FAILED)
+    ExitOverSetup(Cat(path, ": ", std::strerror(errno)));
+  close(file);
+  return static_cast<Tally*>(memory);
+}
+
+}  // namespace
+
+Harness::Harness(Target target)
+    : target_(target), lineup_(LineupFromEnvironment()) {
+  const wsfuzz_endpoint& subject = *lineup_.subject;
+  if (!Serves(subject, target)) {
+    ExitOverSetup(
+        Cat(subject.name, " lacks what target ", Name(target), " needs"));
+  }
+  if (const char* path = std::getenv(environment::kTally)) {
+    tally_ = MapTally(path);
+  }
+  for (size_t i = 0; i < has_path_.size(); ++i) {
+    has_path_[i] =
+        subject.kernels && subject.kernels->has_path &&
+        subject.kernels->has_path(static_cast<wsfuzz_kernel_path>(i));
+  }
+  if (const char* name = std::getenv(environment::kKernels)) {
+    forced_kernels_ = FindByName<KernelPath>(kKernelPathNames, name);
+    if (!forced_kernels_ || !has_path_[static_cast<size_t>(*forced_kernels_)]) {
+      ExitOverSetup(Cat(subject.name, " has no kernel path ", name,
+                        " on this processor"));
+    }
+  }
+}
+
+void Harness::Fuzz(ByteView input) {
+  Scenario scenario = DecodeEngineForm(input, target_);
+  if (forced_kernels_) scenario.settings.kernels = *forced_kernels_;
+  ++tally_->executions;
+  tally_->expanded_bytes += ExpandedSize(scenario);
+  const auto path = static_cast<size_t>(scenario.settings.kernels);
+  tally_->on_path[path] += has_path_[path];
+
+  const Outcome outcome = Examine(lineup_, scenario);
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    tally_->exercised[i] += outcome.verdict.exercised()[i];
+  }
+  if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
+}
+
+}  // namespace wsfuzz

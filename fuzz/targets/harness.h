@@ -1,0 +1,35 @@
+// What every fuzz target does, whichever engine drives it.
+
+#ifndef WSFUZZ_FUZZ_TARGETS_HARNESS_H_
+#define WSFUZZ_FUZZ_TARGETS_HARNESS_H_
+
+#include <array>
+#include <optional>
+
+#include "fuzz/scenario/bytes.h"
+#include "fuzz/scenario/settings.h"
+#include "fuzz/targets/lineup.h"
+#include "fuzz/targets/tally.h"
+
+namespace wsfuzz {
+
+class Harness {
+ public:
+  // Sets itself up from the environment, or exits with status 2.
+  explicit Harness(Target target);
+
+  // Aborts on a finding.
+  void Fuzz(ByteView input);
+
+ private:
+  Target target_;
+  Lineup lineup_;
+  std::optional<KernelPath> forced_kernels_;
+  std::array<bool, kKernelPathNames.size()> has_path_{};
+  Tally unwatched_tally_;
+  Tally* tally_ = &unwatched_tally_;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_TARGETS_HARNESS_H_
