@@ -85,3 +85,7 @@ foreach(target server client pair decoder encoder utf8 mask)
   target_compile_definitions(${target}_fuzzer PRIVATE WSFUZZ_TARGET="${target}")
   target_link_options(${target}_fuzzer PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+if(WSFUZZ_BUILD_TESTS)
+  include(tests.cmake)
+endif()

@@ -153,9 +153,17 @@ Trace Play(const wsfuzz_endpoint& endpoint, const wsfuzz_receiver& receiver,
       session.Make(*call);
     }
   };
-  for (const Reads& run : reads) {
-    make_due_calls();
-    session.Receive(script.wire, run);
+  for (Reads run : reads) {
+    while (run.count > 0) {
+      make_due_calls();
+      Reads before_call = run;
+      if (call != script.calls.end() && run.size > 0) {
+        before_call.count = std::clamp<size_t>(
+            (call->offset - session.offset()) / run.size, 1, run.count);
+      }
+      session.Receive(script.wire, before_call);
+      run.count -= before_call.count;
+    }
   }
   make_due_calls();
   return session.TakeTrace();

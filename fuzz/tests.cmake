@@ -1,0 +1,1 @@
+# The harness's tests. Their sources stand beside what they test.
