@@ -1,0 +1,4 @@
+# The shortest frame, cut in two.
+role client
+recv 89
+recv 00

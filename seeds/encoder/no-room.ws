@@ -1,0 +1,5 @@
+# Not even the shortest frame fits.
+target encoder
+room 0
+wire ping unmasked
+wire text "a"

@@ -1,0 +1,19 @@
+# On the avx512 path, pieces of just under, just and just over each block size.
+target mask
+kernels avx512
+wire 00112233445566778899aabbcc*120
+read 7
+read 8
+read 9
+read 31
+read 32
+read 33
+read 63
+read 64
+read 65
+read 127
+read 128
+read 129
+read 255
+read 256
+read 257

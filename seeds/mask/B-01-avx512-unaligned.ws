@@ -1,0 +1,7 @@
+# On the avx512 path, long unaligned pieces from each position of the key.
+target mask
+keys 80ff017e
+align 63
+kernels avx512
+wire 00112233445566778899aabbcc*200
+read 601*4

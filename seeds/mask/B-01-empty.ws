@@ -1,0 +1,3 @@
+# Nothing to mask.
+target mask
+recv ""

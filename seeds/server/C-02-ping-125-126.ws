@@ -1,0 +1,3 @@
+# The longest Ping, then one a byte longer.
+recv ping 70*125
+recv ping 70*126

@@ -1,0 +1,2 @@
+# A Close without FIN.
+recv close more 1000

@@ -1,0 +1,3 @@
+# A Ping with, then without, FIN.
+recv ping "a"
+recv ping more "a"

@@ -1,0 +1,3 @@
+# A control frame starts no message.
+recv ping "a"
+recv cont

@@ -1,0 +1,2 @@
+# A continuation with no message before it.
+recv cont "a"

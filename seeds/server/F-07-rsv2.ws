@@ -1,0 +1,3 @@
+# RSV2 on a control frame.
+recv ping
+recv ping rsv2

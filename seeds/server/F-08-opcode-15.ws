@@ -1,0 +1,2 @@
+# The last reserved control opcode.
+recv opcode 15 "a"

@@ -1,0 +1,3 @@
+# Every fragment must be masked.
+recv binary more 00
+recv cont 00 unmasked

@@ -1,0 +1,2 @@
+# Even an empty control frame must be masked.
+recv ping unmasked

@@ -1,0 +1,3 @@
+# A masked frame, then an unmasked one.
+recv text "a"
+recv text "a" unmasked

@@ -1,0 +1,2 @@
+# A valid prefix does not fail.
+recv text "ab" e2 length 5

@@ -1,0 +1,2 @@
+# A Close with code 0 fails.
+recv close 0

@@ -1,0 +1,2 @@
+# A Close with code 999 fails.
+recv close 999

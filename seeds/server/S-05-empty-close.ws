@@ -1,0 +1,2 @@
+# An empty Close is reported as 1005 and answered with an empty one.
+recv close

@@ -1,0 +1,2 @@
+# A Close with half a code.
+recv opcode 8 03

@@ -1,0 +1,3 @@
+# The transport ends before our Close is answered.
+send close 1000
+eof

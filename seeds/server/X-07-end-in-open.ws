@@ -1,0 +1,6 @@
+# The transport ends between frames.
+recv text "a"
+eof
+send text "b"
+recv text "c"
+eof

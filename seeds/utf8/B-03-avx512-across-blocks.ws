@@ -1,0 +1,8 @@
+# On the avx512 path, characters straddle the edges of blocks and reads.
+target utf8
+align 63
+kernels avx512
+wire "a"*31 c3a9 "b"*29 e282ac "c"*60 f09f9880 "d"*126 f48fbfbf
+wire 61c3a9e282acf09f988062*40
+read 257
+read 131*3

@@ -1,0 +1,3 @@
+# The empty text.
+target utf8
+recv ""

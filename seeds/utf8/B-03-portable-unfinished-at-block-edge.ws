@@ -1,0 +1,4 @@
+# On the portable path, a block ends inside a character and ASCII follows.
+target utf8
+kernels portable
+recv c3a9*62 "a" f09f98 "a"*128

@@ -1,0 +1,3 @@
+# A continuation byte after a whole character.
+target utf8
+recv c280 80
