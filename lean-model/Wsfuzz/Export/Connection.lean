@@ -1,3 +1,4 @@
+import Wsfuzz.Export.Fast
 import Wsfuzz.Export.Report
 
 /-! A connection: `read` for the peer's bytes, and `step` for all else. -/
