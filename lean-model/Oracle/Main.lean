@@ -1,0 +1,40 @@
+import Oracle.Trace
+
+/-! The stand-alone oracle: one line of JSON out for each line of JSON in. -/
+
+open Lean (Json)
+open Oracle
+
+def usage := "usage: oracle < scenarios.jsonl
+
+Reads one scenario a line, and writes the model's trace of each as a line of JSON. For example:
+  {\"role\": \"client\", \"steps\": [{\"recv\": \"81026869\"}, {\"send\": \"close\", \"code\": 1000}]}
+Exits with 2 if any line was malformed. docs/oracle.md gives the format."
+
+/-- The answer to a line, and whether the line was well formed. -/
+def answer (lineNumber : Nat) (line : String) : Json × Bool :=
+  let json := parseJson line
+  let id := (json >>= (·.getObjVal? "id")).toOption.toList.map ("id", ·)
+  match json >>= parseScenario with
+  | .ok scenario => (.mkObj (id ++ play scenario), true)
+  | .error why => (.mkObj (id ++ [("error", .str why), ("line", number lineNumber)]), false)
+
+def serve (input output : IO.FS.Stream) : IO Bool := do
+  let mut allWell := true
+  let mut lineNumber := 0
+  repeat
+    let line ← input.getLine
+    if line.isEmpty then break
+    lineNumber := lineNumber + 1
+    let line := (line.dropPrefix '\uFEFF').trimAsciiEnd
+    if line.isEmpty then continue
+    let (json, well) := answer lineNumber line.copy
+    allWell := allWell && well
+    output.putStrLn json.compress
+    output.flush
+  return allWell
+
+def main : List String → IO UInt32
+  | [] => return if ← serve (← IO.getStdin) (← IO.getStdout) then 0 else 2
+  | ["--help"] | ["-h"] => do IO.println usage; return 0
+  | _ => do IO.eprintln usage; return 2

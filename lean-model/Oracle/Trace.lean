@@ -1,0 +1,68 @@
+import Oracle.Scenario
+
+/-! Plays a scenario through the functions that the fuzzers call, and writes its trace as JSON. -/
+
+open Lean (Json)
+open Wsfuzz Wsfuzz.Export
+
+namespace Oracle
+
+abbrev Members := List (String × Json)
+
+def number (n : Nat) : Json := .num n
+
+def phaseName : Phase → String
+  | .open => "open"
+  | .closing => "closing"
+  | .closed => "closed"
+
+/-- A frame that was sent, as the peer's decoder reads it. -/
+def frameMembers (sender : Role) (bytes : ByteArray) : Members :=
+  let reports := (Decoding.receive { role := sender.peer } bytes).2
+  let header := (reports.find? (·.type = .header)).elim [] fun header =>
+    [("opcode", number (header.code % 16)), ("fin", .bool (128 ≤ header.code)),
+      ("masked", .bool !header.data.isEmpty)]
+  let payload := (reports.find? (·.type = .payload)).elim "" (toHex ·.data)
+  ("data", .str payload) :: ("wire", .str (toHex bytes)) :: header
+
+structure Trace where
+  events : Array Json := #[]
+  sent : Array Json := #[]
+  states : Array Json := #[]
+
+def Trace.add (trace : Trace) (role : Role) (stamp : Members) (report : Report) : Trace :=
+  let entry (members : Members) := Json.mkObj (members ++ stamp)
+  let event (type : String) (members : Members) :=
+    { trace with events := trace.events.push (entry (("type", .str type) :: members)) }
+  let data (_ : Unit) := ("data", Json.str (toHex report.data))
+  match report.type with
+  | .text => event "text" [data ()]
+  | .binary => event "binary" [data ()]
+  | .ping => event "ping" [data ()]
+  | .pong => event "pong" [data ()]
+  | .close => event "close" [("code", number report.code), data ()]
+  | .fail => event "fail" [("code", number report.code), ("rule", .str report.rule)]
+  | .refused => event "refused" []
+  | .sent => { trace with sent := trace.sent.push (entry (frameMembers role report.data)) }
+  | .state =>
+    { trace with states := trace.states.push (entry [("state", .str (phaseName (.ofNat report.code)))]) }
+  | .payload | .header | .frameEnd | .stalled => trace
+
+def play (scenario : Scenario) : Members := Id.run do
+  let mut session : Session := { cfg := scenario.cfg }
+  let mut trace : Trace := {}
+  let mut received := 0
+  for (step, index) in scenario.steps.zipIdx do
+    let (next, reports) := match step with
+      | .recv data => session.receive data
+      | .send call => session.take (.call call)
+      | .eof => session.endTransport
+    session := next
+    for report in reports do
+      let stamp := [("step", number index), ("offset", number (received + report.consumed))]
+      trace := trace.add scenario.cfg.role stamp report
+    if let .recv data := step then received := received + data.size
+  return [("state", .str (phaseName session.connection.phase)), ("events", .arr trace.events),
+    ("sent", .arr trace.sent), ("states", .arr trace.states)]
+
+end Oracle

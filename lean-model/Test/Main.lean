@@ -1,0 +1,14 @@
+import Test.Audit
+import Test.Oracle
+
+/-! `lake test`: the tests of the oracle and of the audit, and then the audit itself. -/
+
+open Test
+
+def auditTheModel : Suite Unit := do
+  let audit ← IO.Process.spawn { cmd := ← lean, args := #["Audit/Main.lean"] }
+  expectEq "the audit of the model" (← audit.wait) 0
+
+def main : IO UInt32 := do
+  let (_, failures) ← (do Oracle.run; Audit.run; auditTheModel).run 0
+  return if failures == 0 then 0 else 1

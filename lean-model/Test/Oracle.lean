@@ -1,0 +1,96 @@
+import Test.Harness
+
+/-! The oracle, used as a program would use it: through pipes, waiting for each answer. -/
+
+namespace Test.Oracle
+
+def oracle : IO.Process.SpawnArgs := { cmd := ".lake/build/bin/oracle" }
+
+/-- JSON written with single quotes and any spacing. -/
+def json (text : String) : String :=
+  String.ofList <| (text.toList.filter (!·.isWhitespace)).map fun c => if c = '\'' then '"' else c
+
+def quiet := json "{'events': [], 'sent': [], 'state': 'open', 'states': []}"
+
+def traces : List (String × String × String) := [
+  ("no steps", "{'steps': []}", quiet),
+  ("a cut message, then a Ping",
+    "{'id': [7], 'steps': [{'recv': '818201020304'}, {'recv': ''}, {'recv': '4E49898100000000ff'}]}",
+    "{'events': [{'data': '4f4b', 'offset': 8, 'step': 2, 'type': 'text'},
+                 {'data': 'ff', 'offset': 15, 'step': 2, 'type': 'ping'}], 'id': [7],
+      'sent': [{'data': 'ff', 'fin': true, 'masked': false, 'offset': 15, 'opcode': 10, 'step': 2,
+                'wire': '8a01ff'}], 'state': 'open', 'states': []}"),
+  ("a client's keys, a refusal and a lost transport",
+    "{'role': 'client', 'keys': ['01020304', '10000000'], 'steps': [
+      {'send': 'binary', 'fin': false, 'data': '00'}, {'send': 'text'}, {'recv': '8a00'},
+      {'send': 'cont', 'data': '01'}, {'send': 'close'}, {'eof': true}]}",
+    "{'events': [{'offset': 0, 'step': 1, 'type': 'refused'},
+                 {'data': '', 'offset': 2, 'step': 2, 'type': 'pong'},
+                 {'code': 1006, 'data': '', 'offset': 2, 'step': 5, 'type': 'close'}],
+      'sent': [{'data': '00', 'fin': false, 'masked': true, 'offset': 0, 'opcode': 2, 'step': 0,
+                'wire': '02810102030401'},
+               {'data': '01', 'fin': true, 'masked': true, 'offset': 2, 'opcode': 0, 'step': 3,
+                'wire': '80811000000011'},
+               {'data': '', 'fin': true, 'masked': true, 'offset': 2, 'opcode': 8, 'step': 4,
+                'wire': '888001020304'}], 'state': 'closed',
+      'states': [{'offset': 2, 'state': 'closing', 'step': 4}, {'offset': 2, 'state': 'closed', 'step': 5}]}"),
+  ("a message past the limit",
+    "{'limit': 2, 'steps': [{'recv': '82830000'}]}",
+    "{'events': [{'code': 1009, 'offset': 2, 'rule': 'X-04', 'step': 0, 'type': 'fail'}],
+      'sent': [{'data': '03f1', 'fin': true, 'masked': false, 'offset': 2, 'opcode': 8, 'step': 0,
+                'wire': '880203f1'}], 'state': 'closed',
+      'states': [{'offset': 2, 'state': 'closed', 'step': 0}]}"),
+  ("the largest limit and length",
+    "{'limit': 18446744073709551615, 'steps': [{'recv': '82ff7fffffffffffffff'}]}", quiet)]
+
+def mistakes : List (String × String) := [
+  ("{'steps': [", "not JSON"),
+  ("{'steps': []} {}", "not JSON"),
+  ("{'steps': []}\x00", "not JSON"),
+  ("[]", "expected an object"),
+  ("{}", "is missing"),
+  ("{'steps': [], 'steps': []}", "a key is repeated"),
+  ("{'steps': [], 'rol': 'client'}", "unknown key"),
+  ("{'steps': [], 'role': 'peer'}", "role: expected one of [server, client]"),
+  ("{'steps': [], 'limit': 18446744073709551616}", "limit: expected a whole number"),
+  ("{'steps': [], 'limit': -1}", "limit: expected a whole number"),
+  ("{'steps': [], 'limit': 1.5}", "limit: expected a whole number"),
+  ("{'steps': [], 'limit': 1e99999999999}", "a number has an exponent"),
+  ("".pushn '9' 100000, "more than 64 digits"),
+  ("".pushn '[' 100000, "nested more than 64 deep"),
+  ("{'steps': [], 'keys': []}", "keys: expected one or more keys"),
+  ("{'steps': [], 'keys': ['0102']}", "keys of four bytes"),
+  ("{'steps': {}}", "steps: expected an array"),
+  ("{'steps': [{'eof': true}, {'recv': '8'}]}", "steps: item 1: recv: an odd number of hex digits"),
+  ("{'steps': [{'recv': '8g'}]}", "'g' is not a hex digit"),
+  ("{'steps': [{'recv': '', 'eof': true}]}", "unknown key"),
+  ("{'steps': [{'eof': false}]}", "item 0: expected"),
+  ("{'steps': [{'send': 'ping', 'fin': false}]}", "unknown key"),
+  ("{'steps': [{'send': 'close', 'code': 65536}]}", "code: expected a whole number from 0 to 65535"),
+  ("{'steps': [{'send': 'close', 'data': '61'}]}", "needs a code")]
+
+def run : Suite Unit := do
+  let (input, child) ← (← IO.Process.spawn { oracle with stdin := .piped, stdout := .piped }).takeStdin
+  let ask (bytes : ByteArray) : IO String := do
+    input.write (bytes.push 10)
+    input.flush
+    return (← child.stdout.getLine).trimAsciiEnd.copy
+  for (name, scenario, trace) in traces do
+    expectEq name (← ask (json scenario).toUTF8) (json trace)
+  for (line, cause) in mistakes do
+    let answer ← ask (json line).toUTF8
+    expect s!"the error for {line.take 60}" (answer.startsWith "{\"error\"" && answer.contains cause) answer
+  expectEq "bad UTF-8" (← ask ⟨#[0x22, 0xFF, 0x22]⟩)
+    s!"\{\"error\":\"not UTF-8\",\"line\":{traces.length + mistakes.length + 1}}"
+  expectEq "a byte order mark, blank lines and CRLF"
+    (← ask "\uFEFF\r\n \t\r\n\uFEFF{\"steps\": []}\r".toUTF8) quiet
+  let size := 2 ^ 20
+  let long ← ask s!"\{\"role\":\"client\",\"steps\":[\{\"recv\":\"827f0000000000100000{"".pushn '5' (2 * size)}\"}]}".toUTF8
+  expect "a message of 1 MiB" (long.contains s!"\"{"".pushn '5' (2 * size)}\",\"offset\":{size + 10}") ""
+
+  let clean ← IO.Process.output oracle (json "{'steps': []}")
+  expectEq "a last line with no newline" (clean.exitCode, clean.stdout) (0, quiet ++ "\n")
+  expectEq "the status after a mistake" (← IO.Process.output oracle "x\n").exitCode 2
+  expectEq "the status of a wrong call" (← IO.Process.output { oracle with args := #["x"] }).exitCode 2
+
+end Test.Oracle
