@@ -8,6 +8,7 @@ option(WSFUZZ_BUILD_BENCHMARKS "Build the benchmark against the peers" OFF)
 option(WSFUZZ_BUILD_TESTS "Build the tests of whatever else is built" OFF)
 option(WSFUZZ_MODEL "Link the Lean model into the fuzz targets" ON)
 option(WSFUZZ_WERROR "Treat warnings as errors" OFF)
+set(WSFUZZ_ENGINE libfuzzer CACHE STRING "libfuzzer or afl")
 set(WSFUZZ_SANITIZERS "" CACHE STRING "The value of -fsanitize=, if any")
 set(WSFUZZ_GOOGLETEST_SOURCE "" CACHE PATH
     "Build GoogleTest from this source, where no library fits the target")

@@ -11,12 +11,13 @@ function(wsfuzz_add_harness_library name)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
-# These two hold no endpoint, so the command can link them.
+# These three hold no endpoint, so the command can link them.
 wsfuzz_add_harness_library(wsfuzz_scenario SOURCES
   scenario/data.cc
   scenario/engine_decoder.cc
   scenario/engine_encoder.cc
   scenario/frame_codec.cc
+  scenario/lift.cc
   scenario/scenario.cc
   scenario/script.cc
   scenario/strings.cc
@@ -28,6 +29,26 @@ wsfuzz_add_harness_library(wsfuzz_results LIBRARIES wsfuzz_scenario SOURCES
   endpoints/trace.cc
   monitors/verdict.cc
   player/result.cc)
+
+wsfuzz_add_harness_library(wsfuzz_mutator LIBRARIES wsfuzz_scenario SOURCES
+  mutator/breaches.cc
+  mutator/generate.cc
+  mutator/mutations.cc
+  mutator/mutator.cc
+  mutator/ordering.cc
+  mutator/payloads.cc
+  mutator/surroundings.cc
+  mutator/traffic.cc
+  mutator/values.cc
+  mutator/workpiece.cc)
+
+if(WSFUZZ_BUILD_COMMAND)
+  # afl-fuzz loads it, so it belongs with the programs that have no sanitizer.
+  add_library(wsfuzz_afl_mutator MODULE mutator/afl_mutator.cc)
+  target_link_libraries(wsfuzz_afl_mutator PRIVATE wsfuzz_mutator wsfuzz_warnings)
+  set_target_properties(wsfuzz_afl_mutator PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
 
 if(NOT WSFUZZ_BUILD_FUZZERS)
   return()
@@ -65,6 +86,7 @@ wsfuzz_add_harness_library(wsfuzz_harness
   targets/examine.cc
   targets/harness.cc
   targets/lineup.cc
+  targets/protocol_coverage.cc
   targets/subjects.cc
   targets/violation.cc)
 if(WSFUZZ_MODEL)
@@ -80,10 +102,16 @@ endfunction()
 
 wsfuzz_add_harness_program(wsfuzz_player player/main.cc)
 
+wsfuzz_add_harness_library(wsfuzz_engine
+  LIBRARIES wsfuzz_harness wsfuzz_mutator ${WSFUZZ_ENGINE_LIBRARIES}
+  SOURCES targets/engine_features.cc)
+target_compile_definitions(wsfuzz_engine PRIVATE
+  WSFUZZ_ENGINE_AFL=$<STREQUAL:${WSFUZZ_ENGINE},afl>)
+
 foreach(target server client pair decoder encoder utf8 mask)
   wsfuzz_add_harness_program(${target}_fuzzer targets/entry.cc)
   target_compile_definitions(${target}_fuzzer PRIVATE WSFUZZ_TARGET="${target}")
-  target_link_options(${target}_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${target}_fuzzer PRIVATE wsfuzz_engine)
 endforeach()
 
 if(WSFUZZ_BUILD_TESTS)

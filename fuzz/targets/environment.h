@@ -12,6 +12,11 @@ inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
 inline constexpr char kKernels[] = "WSFUZZ_KERNELS";
 // An existing file of the size of a Tally, to be kept up to date.
 inline constexpr char kTally[] = "WSFUZZ_TALLY";
+// For measuring what the suite's parts are worth. "bytes": only the engine's
+// own mutations. "raw": also, each input is one read and only a crash counts.
+inline constexpr char kBaseline[] = "WSFUZZ_BASELINE";
+// The target's name, for the mutator library that AFL++ loads.
+inline constexpr char kMutatorTarget[] = "WSFUZZ_MUTATOR_TARGET";
 
 }  // namespace wsfuzz::environment
 

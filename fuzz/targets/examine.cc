@@ -54,9 +54,11 @@ void CompareWithModel(const Lineup& lineup, const Scenario& scenario,
 
 }  // namespace
 
-Outcome Examine(const Lineup& lineup, const Scenario& scenario) {
+Outcome Examine(const Lineup& lineup, const Scenario& scenario,
+                FeatureSink hit_feature) {
   Outcome outcome;
-  outcome.sides = PlayAndJudge(*lineup.subject, scenario, outcome.verdict);
+  outcome.sides =
+      PlayAndJudge(*lineup.subject, scenario, outcome.verdict, hit_feature);
   if (lineup.subject == lineup.model) {
     if (!outcome.verdict.clean()) {
       outcome.verdict = AsDisagreement(outcome.verdict);

@@ -10,6 +10,7 @@
 #include "fuzz/monitors/verdict.h"
 #include "fuzz/scenario/scenario.h"
 #include "fuzz/targets/lineup.h"
+#include "fuzz/targets/protocol_coverage.h"
 
 namespace wsfuzz {
 
@@ -21,7 +22,8 @@ struct Outcome {
 };
 
 // `scenario` must be aimed at a target that the subject serves.
-Outcome Examine(const Lineup& lineup, const Scenario& scenario);
+Outcome Examine(const Lineup& lineup, const Scenario& scenario,
+                FeatureSink hit_feature = nullptr);
 
 }  // namespace wsfuzz
 

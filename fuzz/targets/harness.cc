@@ -12,6 +12,7 @@
 #include "fuzz/scenario/strings.h"
 #include "fuzz/targets/environment.h"
 #include "fuzz/targets/examine.h"
+#include "fuzz/targets/subjects.h"
 #include "fuzz/targets/violation.h"
 
 namespace wsfuzz {
@@ -30,8 +31,10 @@ Tally* MapTally(const char* path) {
 
 }  // namespace
 
-Harness::Harness(Target target)
-    : target_(target), lineup_(LineupFromEnvironment()) {
+Harness::Harness(Target target, FeatureSink hit_feature)
+    : target_(target),
+      hit_feature_(hit_feature),
+      lineup_(LineupFromEnvironment()) {
   const wsfuzz_endpoint& subject = *lineup_.subject;
   if (!Serves(subject, target)) {
     ExitOverSetup(
@@ -40,6 +43,7 @@ Harness::Harness(Target target)
   if (const char* path = std::getenv(environment::kTally)) {
     tally_ = MapTally(path);
   }
+  if (const char* name = std::getenv(environment::kBaseline)) baseline_ = name;
   for (size_t i = 0; i < has_path_.size(); ++i) {
     has_path_[i] =
         subject.kernels && subject.kernels->has_path &&
@@ -54,7 +58,18 @@ Harness::Harness(Target target)
   }
 }
 
+void Harness::FuzzRaw(ByteView input) {
+  Scenario scenario{.steps = {WireBytes{Data(input)}}};
+  Aim(scenario, target_);
+  ++tally_->executions;
+  tally_->expanded_bytes += input.size();
+  PlayUnjudged(*lineup_.subject, scenario, Expand(scenario));
+}
+
 void Harness::Fuzz(ByteView input) {
+  // libFuzzer gives up on a first input that covers nothing.
+  hit_feature_(0);
+  if (baseline_ == "raw") return FuzzRaw(input);
   Scenario scenario = DecodeEngineForm(input, target_);
   if (forced_kernels_) scenario.settings.kernels = *forced_kernels_;
   ++tally_->executions;
@@ -62,7 +77,7 @@ void Harness::Fuzz(ByteView input) {
   const auto path = static_cast<size_t>(scenario.settings.kernels);
   tally_->on_path[path] += has_path_[path];
 
-  const Outcome outcome = Examine(lineup_, scenario);
+  const Outcome outcome = Examine(lineup_, scenario, hit_feature_);
   for (size_t i = 0; i < kPropertyCount; ++i) {
     tally_->exercised[i] += outcome.verdict.exercised()[i];
   }

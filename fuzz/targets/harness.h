@@ -9,6 +9,7 @@
 #include "fuzz/scenario/bytes.h"
 #include "fuzz/scenario/settings.h"
 #include "fuzz/targets/lineup.h"
+#include "fuzz/targets/protocol_coverage.h"
 #include "fuzz/targets/tally.h"
 
 namespace wsfuzz {
@@ -16,13 +17,19 @@ namespace wsfuzz {
 class Harness {
  public:
   // Sets itself up from the environment, or exits with status 2.
-  explicit Harness(Target target);
+  Harness(Target target, FeatureSink hit_feature);
+
+  bool mutates_structure() const { return baseline_.empty(); }
 
   // Aborts on a finding.
   void Fuzz(ByteView input);
 
  private:
+  void FuzzRaw(ByteView input);
+
   Target target_;
+  FeatureSink hit_feature_;
+  std::string_view baseline_;
   Lineup lineup_;
   std::optional<KernelPath> forced_kernels_;
   std::array<bool, kKernelPathNames.size()> has_path_{};

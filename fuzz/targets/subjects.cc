@@ -43,13 +43,15 @@ Trace PlayOneSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario,
 // A connection or a decoder. A pair's sides are spared the variants, which the
 // server and client targets play.
 void JudgeReceiver(const wsfuzz_endpoint& endpoint, const Side& side,
-                   Verdict& verdict) {
+                   Verdict& verdict, FeatureSink hit_feature) {
   const Script& script = side.script;
   const bool is_decoder = script.settings.target == Target::kDecoder;
   const Reading reading =
       ReadRun(script, side.trace,
               {.frames_only = is_decoder,
                .leeway = !Has(endpoint, WSFUZZ_TRAIT_EXACT)});
+
+  if (hit_feature) CoverProtocol(script, reading, hit_feature);
 
   const wsfuzz_receiver& receiver = ReceiverOf(endpoint, script);
   std::vector<Variant> recuts;
@@ -105,7 +107,7 @@ Bytes MaskAgain(const wsfuzz_endpoint& endpoint, const Side& side) {
 }
 
 void JudgeOneSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario,
-                  const Side& side, Verdict& verdict) {
+                  const Side& side, Verdict& verdict, FeatureSink hit_feature) {
   switch (scenario.settings.target) {
     case Target::kEncoder: {
       const std::vector<Encoding> encodings = EncodingsOf(scenario);
@@ -122,26 +124,27 @@ void JudgeOneSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario,
       return JudgeMask({side.script, side.trace, MaskAgain(endpoint, side)},
                        verdict);
     default:
-      return JudgeReceiver(endpoint, side, verdict);
+      return JudgeReceiver(endpoint, side, verdict, hit_feature);
   }
 }
 
 }  // namespace
 
 std::vector<Side> PlayAndJudge(const wsfuzz_endpoint& endpoint,
-                               const Scenario& scenario, Verdict& verdict) {
+                               const Scenario& scenario, Verdict& verdict,
+                               FeatureSink hit_feature) {
   std::vector<Side> sides;
   if (scenario.settings.target != Target::kPair) {
     Side& side = sides.emplace_back(Side{Expand(scenario)});
     side.trace = PlayOneSide(endpoint, scenario, side.script);
-    JudgeOneSide(endpoint, scenario, side, verdict);
+    JudgeOneSide(endpoint, scenario, side, verdict, hit_feature);
     return sides;
   }
   Pair pair = PlayPair(endpoint, scenario);
   JudgePair(pair, verdict);
   for (Side& side : pair.sides) {
     // The offsets of two streams cannot be compared, so the first word stands.
-    if (verdict.clean()) JudgeReceiver(endpoint, side, verdict);
+    if (verdict.clean()) JudgeReceiver(endpoint, side, verdict, hit_feature);
     sides.push_back(std::move(side));
   }
   return sides;

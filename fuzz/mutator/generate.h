@@ -1,0 +1,28 @@
+// Fresh steps and scenarios.
+
+#ifndef WSFUZZ_FUZZ_MUTATOR_GENERATE_H_
+#define WSFUZZ_FUZZ_MUTATOR_GENERATE_H_
+
+#include <vector>
+
+#include "fuzz/scenario/random.h"
+#include "fuzz/scenario/scenario.h"
+
+namespace wsfuzz {
+
+// These are valid: a message in one or more fragments, a Ping or a Pong, and a
+// Close.
+std::vector<WireFrame> GenerateMessage(Random& random);
+WireFrame GeneratePingOrPong(Random& random);
+WireFrame GenerateClose(Random& random);
+
+// The call that sends `frame`, as nearly as a call can.
+Send AsSend(const WireFrame& frame, Role side);
+
+// A scenario for `target`, within the engine form's bound, that is well-formed
+// or nearly so.
+Scenario GenerateScenario(Target target, Random& random);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MUTATOR_GENERATE_H_

@@ -1,0 +1,26 @@
+// The mutator and the crossover that both engines call, on the engine form.
+
+#ifndef WSFUZZ_FUZZ_MUTATOR_MUTATOR_H_
+#define WSFUZZ_FUZZ_MUTATOR_MUTATOR_H_
+
+#include <cstddef>
+
+#include "fuzz/mutator/workpiece.h"
+#include "fuzz/scenario/bytes.h"
+#include "fuzz/scenario/random.h"
+#include "fuzz/scenario/settings.h"
+
+namespace wsfuzz {
+
+// Each result has at most `max_size` bytes. Without `mutate_bytes`, mutating
+// the input's bytes is left to the engine.
+Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
+             ByteMutator mutate_bytes);
+
+// The start of one scenario, then steps of the other.
+Bytes CrossOver(ByteView first, ByteView second, Target target, size_t max_size,
+                Random& random);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MUTATOR_MUTATOR_H_

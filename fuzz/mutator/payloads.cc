@@ -1,0 +1,127 @@
+// Mutations of one step's data.
+
+#include <algorithm>
+
+#include "fuzz/mutator/mutations.h"
+#include "fuzz/mutator/values.h"
+
+namespace wsfuzz {
+namespace {
+
+// A step's data, less the code if it is a Close's.
+class Payload {
+ public:
+  static std::optional<Payload> Any(Workpiece& piece) {
+    const std::optional<size_t> index = piece.AnyStep([](const Step& step) {
+      const auto* send = std::get_if<Send>(&step);
+      return send ? send->opcode != Opcode::kClose || send->code
+                  : DataOf(step) != nullptr;
+    });
+    if (!index) return std::nullopt;
+    return Payload(piece.steps()[*index]);
+  }
+
+  bool is_control() const { return is_control_; }
+  uint64_t size() const { return data_.size() - skipped_; }
+  Data Slice(uint64_t start, uint64_t size) const {
+    return data_.Slice(skipped_ + start, size);
+  }
+
+  // The start of the character that holds the byte at `place`.
+  uint64_t CharacterStart(uint64_t place) const {
+    const uint64_t first = place - std::min<uint64_t>(place, 3);
+    const Bytes bytes = Slice(first, place - first + 1).Expand();
+    while (place > first && place - first < bytes.size() &&
+           (bytes[static_cast<size_t>(place - first)] & 0xc0) == 0x80) {
+      --place;
+    }
+    return place;
+  }
+
+  void Replace(uint64_t start, uint64_t size, const Data& replacement) {
+    Data result = data_.Slice(0, skipped_ + start);
+    result.Add(replacement);
+    result.Add(data_.Slice(SaturatingAdd(skipped_ + start, size)));
+    data_ = result;
+  }
+
+ private:
+  explicit Payload(Step& step) : data_(*DataOf(step)) {
+    if (const auto* frame = std::get_if<WireFrame>(&step)) {
+      is_control_ = IsControl(frame->opcode);
+      if (frame->opcode == Opcode::kClose) {
+        skipped_ = std::min<uint64_t>(2, data_.size());
+      }
+    } else if (const auto* send = std::get_if<Send>(&step)) {
+      is_control_ = IsControl(send->opcode);
+    }
+  }
+
+  Data& data_;
+  uint64_t skipped_ = 0;
+  bool is_control_ = false;
+};
+
+// Between two characters, so that the text is sound up to that place.
+bool Plant(Workpiece& piece, const Bytes& bytes) {
+  std::optional<Payload> payload = Payload::Any(piece);
+  if (!payload) return false;
+  const uint64_t place =
+      payload->CharacterStart(AnyPlace(payload->size(), piece.random));
+  const uint64_t overwritten =
+      piece.random.OneIn(2)
+          ? 0
+          : payload->CharacterStart(place + bytes.size()) - place;
+  payload->Replace(place, overwritten, Data(bytes));
+  return true;
+}
+
+}  // namespace
+
+bool Resize(Workpiece& piece) {
+  std::optional<Payload> payload = Payload::Any(piece);
+  if (!payload) return false;
+  Random& random = piece.random;
+  size_t size = AnySize(random);
+  if (payload->is_control() && !random.OneIn(8)) {
+    size = random.OneIn(3) ? random.Between(123, 127) : AnyControlSize(random);
+  }
+  const uint64_t old_size = payload->size();
+  if (random.OneIn(3)) {
+    payload->Replace(0, old_size, AnyText(size, random));
+  } else if (size > old_size) {
+    // Growing at the front shifts what is there against the vector blocks.
+    payload->Replace(random.Pick({uint64_t{0}, old_size}), 0,
+                     AnyText(static_cast<size_t>(size - old_size), random));
+  } else {
+    payload->Replace(random.Pick<uint64_t>({0, size}), old_size - size, {});
+  }
+  return true;
+}
+
+bool PlantCharacter(Workpiece& piece) {
+  return Plant(piece, AnyCharacter(piece.random));
+}
+
+bool PlantTextFlaw(Workpiece& piece) {
+  return Plant(piece, AnyTextFlaw(piece.random));
+}
+
+bool MutatePayloadBytes(Workpiece& piece) {
+  std::optional<Payload> payload = Payload::Any(piece);
+  if (!payload || payload->size() == 0) return false;
+  constexpr size_t kWindow = 16;
+  const uint64_t start = AnyPlace(payload->size() - 1, piece.random);
+  Bytes window = payload->Slice(start, kWindow).Expand();
+  const size_t size = window.size();
+  if (piece.mutate_bytes) {
+    window.resize(2 * kWindow);
+    window.resize(piece.mutate_bytes(window.data(), size, window.size()));
+  } else {
+    window[0] = piece.random.Byte();
+  }
+  payload->Replace(start, size, Data(window));
+  return true;
+}
+
+}  // namespace wsfuzz
