@@ -1,4 +1,14 @@
 import Wsfuzz.Export
+import Wsfuzz.Refutation.Chunking
+import Wsfuzz.Refutation.Closing
+import Wsfuzz.Refutation.Control
+import Wsfuzz.Refutation.Fragments
+import Wsfuzz.Refutation.Framing
 import Wsfuzz.Refutation.Kernels
-import Wsfuzz.Spec.Valid
-import Wsfuzz.Thm.Lemmas.Encoding
+import Wsfuzz.Refutation.Masking
+import Wsfuzz.Refutation.Outcome
+import Wsfuzz.Refutation.Pair
+import Wsfuzz.Refutation.Sending
+import Wsfuzz.Refutation.State
+import Wsfuzz.Refutation.Text
+import Wsfuzz.Thm.Export
