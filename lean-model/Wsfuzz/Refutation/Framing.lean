@@ -10,8 +10,8 @@ open Sample
 abbrev ignoresRsv3 := misreadingByte0 (· &&& 0xEF)
 
 theorem F07_binds : ¬ F07 ignoresRsv3 := fun h =>
-  absurd (h _ _ _ { rsv := 1, opcode := .text } (ignoresRsv3.atStart server) (by decide) (by decide)).reported
-    (by decide +kernel)
+  absurd (h _ _ _ { rsv := 1, opcode := .text } (ignoresRsv3.atStart server) (by decide)
+    (by decide)).reported (by decide +kernel)
 
 abbrev ignoresOpcodeBit2 := misreadingByte0 (· &&& 0xFB)
 
@@ -23,18 +23,19 @@ theorem F08_binds : ¬ F08 ignoresOpcodeBit2 := fun h =>
 abbrev acceptsPadding := corrupting fun c input =>
   match c.receiver.decoder, input with
   | .length h masked [high], .byte low =>
-    { c with receiver.decoder := .length { h with form := .shortest (ofBigEndian [high, low]) } masked [high] }
+    let form := .shortest (ofBigEndian [high, low])
+    { c with receiver.decoder := .length { h with form } masked [high] }
   | _, _ => c
 
 theorem F09_binds : ¬ F09 acceptsPadding := fun h =>
-  absurd (h _ _ _ { opcode := .text, length := 125, form := .bits16 } (acceptsPadding.atStart client)
-    (by decide) (by decide)).reported (by decide +kernel)
+  absurd (h _ _ _ { opcode := .text, length := 125, form := .bits16 }
+    (acceptsPadding.atStart client) (by decide) (by decide)).reported (by decide +kernel)
 
 abbrev clearsTopBit := misreading fun c b =>
   if c.receiver.decoder matches .length { form := .bits64, .. } _ [] then b &&& 0x7F else b
 
 theorem F10_binds : ¬ F10 clearsTopBit := fun h =>
-  absurd (h _ _ _ { opcode := .binary, length := 2 ^ 63 + 2 ^ 16 } (clearsTopBit.atStart { client with limit := 2 ^ 16 })
+  absurd (h _ _ _ { opcode := .binary, length := 2 ^ 63 } (clearsTopBit.atStart client)
     (by decide) (by decide)).reported (by decide +kernel)
 
 /-- Both short forms are accepted, so neither is the only one. -/

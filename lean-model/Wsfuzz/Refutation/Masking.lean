@@ -27,11 +27,11 @@ example : ¬ M01 (alwaysReceivesAs .client) := fun h =>
     (by decide +kernel) rfl
 
 theorem M02_binds : ¬ M02 (alwaysReceivesAs .client) := fun h =>
-  absurd (h _ _ _ { opcode := .text, length := 5 } (Machine.atStart _ server) (by decide) rfl rfl).reported
-    (by decide +kernel)
+  absurd (h _ _ _ { opcode := .text, length := 5 } (Machine.atStart _ server)
+    (by decide) rfl rfl).reported (by decide +kernel)
 
 theorem X02_binds : ¬ X02 (alwaysReceivesAs .server) := fun h =>
-  absurd (h _ _ _ { opcode := .text, key } (Machine.atStart _ client) (by decide) rfl (by decide)).reported
-    (by decide +kernel)
+  absurd (h _ _ _ { opcode := .text, key } (Machine.atStart _ client) (by decide) rfl
+    (by decide)).reported (by decide +kernel)
 
 end Wsfuzz

@@ -11,7 +11,8 @@ abbrev refusesPongs := misreadingByte0 fun b => if b = 0x8A then 0x8B else b
 
 theorem M04Total_binds : ¬ M04Total refusesPongs := fun h =>
   h.valid client [.byte 0x8A] [0x8A, 0x00] 1002 .reservedOpcode
-    ⟨[.make true .pong none []], [], rfl, by decide +kernel, .inl rfl⟩ (by decide) (by decide +kernel)
+    ⟨[.make true .pong none []], [], rfl, by decide +kernel, .inl rfl⟩ (by decide)
+      (by decide +kernel)
 
 /-- Fails at the right byte, and names the wrong rule. -/
 abbrev judgesOpcodeFirst := misreadingByte0 fun b =>

@@ -11,8 +11,8 @@ open Sample
 abbrev forgetsCharacter := corruptingOn .continuation ({ · with message.utf8 := .start })
 
 theorem M08_binds : ¬ M08 forgetsCharacter := fun h =>
-  absurd (h.onlyValid server (arriving [masked false .text [0xE2], masked true .continuation []]) [0xE2] 0
-    (by decide +kernel)) (by decide)
+  absurd (h.onlyValid server (arriving [masked false .text [0xE2], masked true .continuation []])
+    [0xE2] 0 (by decide +kernel)) (by decide)
 
 abbrev reportsOnly1002 := misreporting fun _ => List.map fun
   | .event (.fail _ rule) => .event (.fail 1002 rule)

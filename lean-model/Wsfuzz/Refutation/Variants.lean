@@ -1,12 +1,13 @@
 import Wsfuzz.Thm.Receiving.Samples
 
-/-! Three ways to put a fault into the model, and the consequences of statements that a run can deny. -/
+/-! Ways to put a fault into the model, and consequences of statements that one run can deny. -/
 
 namespace Wsfuzz
 
 /-- The model, taking each byte for another. -/
 abbrev misreading (fault : Connection → UInt8 → UInt8) : Machine :=
-  { model with step cfg c input := step cfg c (if let .byte b := input then .byte (fault c b) else input) }
+  { model with
+    step cfg c input := step cfg c (if let .byte b := input then .byte (fault c b) else input) }
 
 /-- The model, with its state changed before each input. -/
 abbrev corrupting (fault : Connection → Input → Connection) : Machine :=
@@ -23,7 +24,8 @@ abbrev misreadingByte0 (fault : UInt8 → UInt8) : Machine :=
 /-- The model, with its assembler changed once a frame's first byte has shown `op`. -/
 abbrev corruptingOn (op : Opcode) (fault : Assembler → Assembler) : Machine :=
   corrupting fun c _ => match c.receiver.decoder with
-    | .byte1 h => if h.opcode = op then { c with receiver.assembler := fault c.receiver.assembler } else c
+    | .byte1 h =>
+      if h.opcode = op then { c with receiver.assembler := fault c.receiver.assembler } else c
     | _ => c
 
 variable {m : Machine} {cfg : Config} {s : m.State} {bytes : List UInt8}
@@ -38,6 +40,7 @@ theorem Machine.Delivers.reported {message} (h : m.Delivers cfg s bytes message)
   simpa [Machine.feed] using h (bytes.map .byte) (by simp) (by simp)
 
 /-- A server's frames take no key, so it does not matter how many went before. -/
-theorem Sample.server_control (n op payload) : server.control n op payload = server.control 0 op payload := rfl
+theorem Sample.server_control (n op payload) :
+    server.control n op payload = server.control 0 op payload := rfl
 
 end Wsfuzz

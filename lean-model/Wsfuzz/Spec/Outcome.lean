@@ -65,7 +65,8 @@ def NoClose (frames : List Frame) : Prop := ∀ f ∈ frames, f.opcode ≠ .clos
 
 /-- `f`, after the valid `frames`, is the first invalid frame of the bytes, which may stop inside
 it. -/
-structure FirstInvalid (ctx : Context) (bytes : List UInt8) (frames : List Frame) (f : Frame) : Prop where
+structure FirstInvalid (ctx : Context) (bytes : List UInt8) (frames : List Frame) (f : Frame) :
+    Prop where
   before : ValidFrames ctx frames ∧ NoClose frames
   invalid : f.WellFormed ∧ ¬ f.Valid (ctx.afterAll frames)
   overlap : encodeAll (frames ++ [f]) <+: bytes ∨ bytes <+: encodeAll (frames ++ [f])

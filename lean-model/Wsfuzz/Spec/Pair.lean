@@ -15,7 +15,8 @@ structure Link where
   limit : Role → Nat
   keys : Nat → Key
 
-def Link.config (link : Link) (role : Role) : Config := { role, limit := link.limit role, keys := link.keys }
+def Link.config (link : Link) (role : Role) : Config :=
+  { role, limit := link.limit role, keys := link.keys }
 
 inductive Move
   /-- This side's application makes a call. -/
@@ -63,7 +64,8 @@ def accepted (cfg : Config) (s : m.State) : List Input → List Call
       | _ => []) ++ accepted cfg (m.step cfg s input).1 inputs
 
 /-- All that one side has reported and sent. -/
-def log (pair : Pair) (role : Role) : List Output := m.outputs (link.config role) m.init (pair.inputs role)
+def log (pair : Pair) (role : Role) : List Output :=
+  m.outputs (link.config role) m.init (pair.inputs role)
 
 /-- The bytes that the other side has sent and this side has not yet received. -/
 def queue (pair : Pair) (role : Role) : List UInt8 :=

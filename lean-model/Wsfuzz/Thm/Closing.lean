@@ -7,21 +7,24 @@ namespace Wsfuzz
 open Sample
 
 def S05Open (m : Machine) : Prop :=
-  ∀ cfg s ctx (f : Frame) code reason, m.AtBoundary cfg s ctx → f.Valid ctx → f.IsClose code reason →
-    m.phase s = .open → ∃ n, m.Answers cfg s f.encode
+  ∀ cfg s ctx (f : Frame) code reason, m.AtBoundary cfg s ctx → f.Valid ctx →
+    f.IsClose code reason → m.phase s = .open →
+    ∃ n, m.Answers cfg s f.encode
       [.event (.close code reason), cfg.control n .close (f.payload.take 2)] .closed
 
 /-- S-05 (5.5.1). While no Close of ours is sent, a valid Close is reported, is answered with its
 own code and no reason, and closes the connection. -/
-theorem close_from_open : S05Open model := fun _ s _ _ _ _ boundary valid close (phase : s.phase = _) =>
-  ⟨_, by simpa only [if_pos phase] using valid.answers_close boundary close⟩
+theorem close_from_open : S05Open model :=
+  fun _ s _ _ _ _ boundary valid close (phase : s.phase = _) =>
+    ⟨_, by simpa only [if_pos phase] using valid.answers_close boundary close⟩
 
 example := close_from_open _ _ _ (masked true .close [0x03, 0xE8, 0x21]) 1000 [0x21]
   (model.atStart server) (by decide +kernel) (by decide) rfl
 
 def S05Closing (m : Machine) : Prop :=
-  ∀ cfg s ctx (f : Frame) code reason, m.AtBoundary cfg s ctx → f.Valid ctx → f.IsClose code reason →
-    m.phase s = .closing → m.Answers cfg s f.encode [.event (.close code reason)] .closed
+  ∀ cfg s ctx (f : Frame) code reason, m.AtBoundary cfg s ctx → f.Valid ctx →
+    f.IsClose code reason → m.phase s = .closing →
+    m.Answers cfg s f.encode [.event (.close code reason)] .closed
 
 /-- S-05 (5.5.1). After our own Close, a valid Close is reported, gets no answer, and closes the
 connection. -/
@@ -30,7 +33,8 @@ theorem close_from_closing : S05Closing model :=
     simpa [phase] using valid.answers_close boundary close
 
 example := close_from_closing _ _ _ (masked true .close []) 1005 []
-  (model.atBoundary server [.call (.close 1001 [])] []) (by decide +kernel) (by decide) (by decide +kernel)
+  (model.atBoundary server [.call (.close 1001 [])] []) (by decide +kernel) (by decide)
+  (by decide +kernel)
 
 def M07 (m : Machine) : Prop :=
   ∀ cfg s ctx (h : Header) code, m.AtBoundary cfg s ctx → h.Valid ctx → h.opcode = .close →
@@ -59,6 +63,7 @@ theorem short_close_rejected : X03 model := by
   cases form : h.form <;> simp_all [Header.lengthCode]
 
 example : model.Fails client {} [0x88, 0x01] 1002 .shortClose :=
-  short_close_rejected _ _ _ { opcode := .close, length := 1 } (model.atStart client) (by decide) rfl rfl
+  short_close_rejected _ _ _ { opcode := .close, length := 1 } (model.atStart client)
+    (by decide) rfl rfl
 
 end Wsfuzz

@@ -8,7 +8,8 @@ namespace Wsfuzz
 open Sample
 
 def C01 (m : Machine) : Prop :=
-  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames → Fragmented kind frames →
+  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames →
+    Fragmented kind frames →
     ∃ message, m.Delivers cfg s (encodeAll frames) message ∧
       m.Delivers cfg s (encodeAll (dataFrames frames)) message
 
@@ -59,7 +60,8 @@ def C04 (m : Machine) : Prop :=
   ∀ cfg history frames (f : Frame), .eof ∉ history → received history = encodeAll frames →
     ValidFrames cfg.start (frames ++ [f]) → NoClose frames → f.opcode = .ping →
     let s := m.after cfg m.init history
-    ∃ n data, m.Answers cfg s f.encode [.event (.ping f.payload), cfg.control n .pong data] (m.phase s)
+    ∃ n data,
+      m.Answers cfg s f.encode [.event (.ping f.payload), cfg.control n .pong data] (m.phase s)
 
 /-- C-04 (5.5.2). Each Ping before the peer's Close is reported with its payload and answered at
 once, whatever the application has sent, a Close included. -/
@@ -70,8 +72,8 @@ theorem ping_notified_with_payload : C04 model := by
 
 /-- Inside a message, and after our Close. -/
 example := ping_notified_with_payload server (.call .emptyClose :: arriving (euro.take 1))
-  (euro.take 1) (masked true .ping [0x70]) (by decide +kernel) (by decide +kernel) (by decide +kernel)
-  (by decide) rfl
+  (euro.take 1) (masked true .ping [0x70]) (by decide +kernel) (by decide +kernel)
+  (by decide +kernel) (by decide) rfl
 
 def C06 (m : Machine) : Prop :=
   ∀ cfg s ctx (f : Frame), m.AtBoundary cfg s ctx → f.Valid ctx → f.opcode = .pong →

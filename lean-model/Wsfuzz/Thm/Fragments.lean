@@ -60,7 +60,8 @@ theorem continuation_needs_context : F03 model := fun _ _ _ _ boundary before op
   (Fault.header before ⟨op, outside⟩).fails boundary
 
 example : model.Fails server {} [0x80] 1002 .strayContinuation :=
-  continuation_needs_context _ _ _ { opcode := .continuation } (model.atStart server) (by decide) rfl rfl
+  continuation_needs_context _ _ _ { opcode := .continuation } (model.atStart server)
+    (by decide) rfl rfl
 
 def F04 (m : Machine) : Prop :=
   ∀ cfg s ctx (h : Header), m.AtBoundary cfg s ctx → h.ValidBefore ctx .interleavedMessage →
@@ -72,10 +73,12 @@ theorem no_interleave : F04 model := fun _ _ _ _ boundary before op inside =>
   (Fault.header before ⟨op, inside⟩).fails boundary
 
 example := no_interleave _ _ _ { opcode := .binary }
-  (model.atBoundary server (arriving (euro.take 2)) (euro.take 2)) (by decide) (by decide) (by decide)
+  (model.atBoundary server (arriving (euro.take 2)) (euro.take 2)) (by decide) (by decide)
+  (by decide)
 
 def F05 (m : Machine) : Prop :=
-  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames → Fragmented kind frames →
+  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames →
+    Fragmented kind frames →
     ∃ type, m.Delivers cfg s (encodeAll frames) ⟨type, (dataFrames frames).flatMap (·.payload)⟩
 
 /-- F-05 (5.4). A message's bytes are its fragments' unmasked payloads, in order. -/
@@ -86,8 +89,8 @@ example : ∃ type, model.Delivers server {} (encodeAll euro) ⟨type, [0xE2, 0x
   aggregate_payload_concat _ _ _ _ _ (model.atStart server) euro_valid euro_fragmented
 
 def F06 (m : Machine) : Prop :=
-  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames → Fragmented kind frames →
-    ∃ data, m.Delivers cfg s (encodeAll frames) ⟨kind, data⟩
+  ∀ cfg s ctx kind frames, m.AtBoundary cfg s ctx → ValidFrames ctx frames →
+    Fragmented kind frames → ∃ data, m.Delivers cfg s (encodeAll frames) ⟨kind, data⟩
 
 /-- F-06 (5.4). A message's type is that of its first fragment. -/
 theorem aggregate_opcode : F06 model := fun _ _ _ _ _ boundary valid shape =>
@@ -115,7 +118,7 @@ theorem message_limit_exact : X04 model := by
     have header : f.toHeader.Valid ctx := before.valid fun broken => within broken.2
     cases (payload_failure boundary header length failure) <;> contradiction
 
-/-- Two bytes have come, and the limit is 200: 199 more are too many, and 198 are not. -/
+/-- Two bytes have come, and the limit is 200: 199 more are too many. -/
 example := message_limit_exact _ _ _ { opcode := .continuation, length := 199, key, payload := [] }
   (model.atBoundary server (arriving (euro.take 1)) (euro.take 1)) (by decide) rfl
 

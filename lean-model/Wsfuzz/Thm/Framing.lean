@@ -16,7 +16,8 @@ theorem rsv_nonzero_rejected : F07 model := fun _ _ _ _ boundary wellFormed rsv 
     rsv).fails boundary
 
 example : model.Fails server {} [0xC1] 1002 .reservedBit :=
-  rsv_nonzero_rejected _ _ _ { rsv := 4, opcode := .text } (model.atStart server) (by decide) (by decide)
+  rsv_nonzero_rejected _ _ _ { rsv := 4, opcode := .text } (model.atStart server) (by decide)
+    (by decide)
 
 def F08 (m : Machine) : Prop :=
   ∀ cfg s ctx (h : Header), m.AtBoundary cfg s ctx → h.ValidBefore ctx .reservedOpcode →
@@ -54,11 +55,13 @@ example : model.Fails client {} [0x82, 0x7F, 0x80, 0, 0, 0, 0, 0, 0, 0] 1002 .le
     (by decide) (by decide)
 
 def B02 (m : Machine) : Prop :=
-  ∀ cfg s ctx (key : Option Key) (payload : List UInt8), m.AtBoundary cfg s ctx → ctx.pending = none →
-    (key = none ↔ cfg.role = .client) → payload.length < 2 ^ 63 → payload.length ≤ cfg.limit →
+  ∀ cfg s ctx (key : Option Key) (payload : List UInt8), m.AtBoundary cfg s ctx →
+    ctx.pending = none → (key = none ↔ cfg.role = .client) →
+    payload.length < 2 ^ 63 → payload.length ≤ cfg.limit →
     ∃ accepted : LengthForm, payload.length < accepted.bound ∧ ∀ form, payload.length < form.bound →
       let f := { Frame.make true .binary key payload with form }
-      if form = accepted then m.Answers cfg s f.encode [.event (.message ⟨.binary, payload⟩)] (m.phase s)
+      if form = accepted then
+        m.Answers cfg s f.encode [.event (.message ⟨.binary, payload⟩)] (m.phase s)
       else m.Fails cfg s f.upToLength 1002 .lengthNotShortest
 
 /-- B-02 (5.2). Of the forms in which a length below 2^63 can be written, exactly one is accepted.

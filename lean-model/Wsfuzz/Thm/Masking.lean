@@ -10,7 +10,8 @@ structure M01 (m : Machine) : Prop where
   anyKey : ∀ cfg s ctx (f : Frame) (key : Key), cfg.role = .server → m.AtBoundary cfg s ctx →
     f.Valid ctx → heard (m.feed cfg s { f with key := some key }.encode) = (f.event ctx).toList
   onlyMasked : ∀ cfg s ctx (f : Frame), cfg.role = .server → m.AtBoundary cfg s ctx → f.WellFormed →
-    m.phase (m.fed cfg s f.encode) ≠ .closed ∨ heard (m.feed cfg s f.encode) = (f.event ctx).toList →
+    m.phase (m.fed cfg s f.encode) ≠ .closed ∨
+      heard (m.feed cfg s f.encode) = (f.event ctx).toList →
     f.key ≠ none
 
 /-- M-01 (5.1). A server accepts every valid frame under any key, and hears the same of it. A frame
@@ -47,7 +48,8 @@ theorem server_rejects_unmasked : M02 model := fun _ _ _ _ boundary before role 
   (Fault.header before ⟨boundary.suits.role.trans role, key⟩).fails boundary
 
 example : model.Fails server {} [0x81, 0x05] 1002 .unmaskedToServer :=
-  server_rejects_unmasked _ _ _ { opcode := .text, length := 5 } (model.atStart server) (by decide) rfl rfl
+  server_rejects_unmasked _ _ _ { opcode := .text, length := 5 } (model.atStart server)
+    (by decide) rfl rfl
 
 def X02 (m : Machine) : Prop :=
   ∀ cfg s ctx (h : Header), m.AtBoundary cfg s ctx → h.ValidBefore ctx .maskedToClient →

@@ -33,12 +33,14 @@ theorem classification_total : M04Total model where
     exact valid.never_fails cfg.start_suits code rule ((Receiver.scan_prefix _ pre).mem mem)
   invalid cfg inputs lasts invalid := by
     obtain ⟨frames, f, first⟩ := exists_firstInvalid invalid
-    refine ⟨frames, f, first, fun whole => (first.fails cfg.start_suits whole).imp fun rule mem => ?_⟩
+    refine ⟨frames, f, first, fun whole =>
+      (first.fails cfg.start_suits whole).imp fun rule mem => ?_⟩
     exact (mem_heard.mp (heard_outputs lasts ▸ mem)).1
 
-/-- A stream that stops inside a frame, after an empty Close and junk. -/
+/-- Junk may follow a Close. -/
 example (code rule) :=
-  classification_total.valid client [.byte 0x88, .byte 0x00, .byte 0xFF] [0x88, 0x00, 0xFF, 0xFF] code rule
+  classification_total.valid client [.byte 0x88, .byte 0x00, .byte 0xFF]
+    [0x88, 0x00, 0xFF, 0xFF] code rule
     ⟨[.make true .close none []], [0xFF, 0xFF], rfl, by decide +kernel, by decide⟩ (by decide)
 
 /-- No valid stream starts with an RSV bit, since this one fails. -/

@@ -12,7 +12,8 @@ structure M08 (m : Machine) : Prop where
     .event (.message ⟨.text, text⟩) ∈ m.outputs cfg m.init inputs ∨
       .event (.close code text) ∈ m.outputs cfg m.init inputs → Utf8.Valid text
   fails : ∀ cfg s ctx (f : Frame), m.AtBoundary cfg s ctx → f.toHeader.Valid ctx →
-    f.payload.length = f.length → (f.opcode = .close → ValidCloseCode (ofBigEndian (f.payload.take 2))) →
+    f.payload.length = f.length →
+    (f.opcode = .close → ValidCloseCode (ofBigEndian (f.payload.take 2))) →
     ¬ (if f.fin then Utf8.Valid else Utf8.Viable) (ctx.text f.opcode f.payload) →
     ∃ bytes, bytes <+: f.encode ∧ m.Fails cfg s bytes 1007 .badUtf8
 
@@ -22,10 +23,12 @@ to where nothing valid continues. M-04 says at which byte. -/
 theorem invalid_utf8_yields_1007 : M08 model where
   onlyValid cfg inputs text code := by
     rintro (mem | mem)
-    · obtain ⟨⟨⟩⟩ | ⟨_, ⟨⟩⟩ | ⟨ctx, f, valid, event⟩ := run_event_origin (mem_heard.mpr ⟨mem, nofun⟩)
+    · obtain ⟨⟨⟩⟩ | ⟨_, ⟨⟩⟩ | ⟨ctx, f, valid, event⟩ :=
+        run_event_origin (mem_heard.mpr ⟨mem, nofun⟩)
       obtain ⟨fin, joins⟩ := Frame.event_eq_message.mp event
       simpa [fin] using valid.text text joins
-    · obtain ⟨⟨⟩⟩ | ⟨_, ⟨⟩⟩ | ⟨ctx, f, valid, event⟩ := run_event_origin (mem_heard.mpr ⟨mem, nofun⟩)
+    · obtain ⟨⟨⟩⟩ | ⟨_, ⟨⟩⟩ | ⟨ctx, f, valid, event⟩ :=
+        run_event_origin (mem_heard.mpr ⟨mem, nofun⟩)
       · exact Utf8.valid_nil
       · obtain ⟨close, rfl⟩ := Frame.reason_of_event event
         exact (validCloseBody_iff.mp (valid.close close)).2.2

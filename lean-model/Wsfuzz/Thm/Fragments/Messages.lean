@@ -6,9 +6,11 @@ namespace Wsfuzz
 
 open Receiver
 
-variable {cfg : Config} {c : Connection} {ctx : Context} {f : Frame} {frames : List Frame} {kind : Kind}
+variable {cfg : Config} {c : Connection} {ctx : Context}
+  {f : Frame} {frames : List Frame} {kind : Kind}
 
-theorem Context.join_start (body) : ctx.join kind.opcode body = some ⟨kind, body⟩ := by cases kind <;> rfl
+theorem Context.join_start (body) : ctx.join kind.opcode body = some ⟨kind, body⟩ := by
+  cases kind <;> rfl
 
 @[simp] theorem Kind.isControl_opcode : kind.opcode.isControl = false := by cases kind <;> rfl
 
@@ -25,7 +27,8 @@ theorem Frame.event_eq_message {message} :
   all_goals simp [Context.join, *]
 
 /-- Inner frames add their fragments to the message in progress, and do nothing else to it. -/
-theorem inner_frames {data} (inner : ∀ f ∈ frames, f.IsInner) (pending : ctx.pending = some ⟨kind, data⟩) :
+theorem inner_frames {data} (inner : ∀ f ∈ frames, f.IsInner)
+    (pending : ctx.pending = some ⟨kind, data⟩) :
     (ctx.afterAll frames).pending = some ⟨kind, data ++ (dataFrames frames).flatMap (·.payload)⟩ ∧
       messages (ctx.events frames) = [] ∧ NoClose frames := by
   induction frames generalizing ctx data with
@@ -43,8 +46,9 @@ theorem inner_frames {data} (inner : ∀ f ∈ frames, f.IsInner) (pending : ctx
       rfl
 
 /-- Valid frames of which just the last ends a message deliver it, at their last byte. -/
-theorem delivers_last {message} (h : model.AtBoundary cfg c ctx) (v : ValidFrames ctx (frames ++ [f]))
-    (noClose : NoClose frames) (none : messages (ctx.events frames) = [])
+theorem delivers_last {message} (h : model.AtBoundary cfg c ctx)
+    (v : ValidFrames ctx (frames ++ [f])) (noClose : NoClose frames)
+    (earlier : messages (ctx.events frames) = [])
     (ends : f.event (ctx.afterAll frames) = some (.message message)) :
     model.Delivers cfg c (encodeAll (frames ++ [f])) message := by
   obtain ⟨front, last, -⟩ := validFrames_append.mp v
@@ -52,7 +56,7 @@ theorem delivers_last {message} (h : model.AtBoundary cfg c ctx) (v : ValidFrame
   have skip (bytes) : messages (scan cfg c.live (encodeAll frames ++ bytes)) =
       messages (scan cfg (some (ctx.afterAll frames).receiver) bytes) := by
     rw [h.live, scan_append, scan_frames h.suits front noClose, survivor_frames h.suits front,
-      if_pos noClose, messages_append, none, List.nil_append]
+      if_pos noClose, messages_append, earlier, List.nil_append]
   intro inputs lasts pre
   simp only [encodeAll_append, encodeAll_cons, encodeAll_nil, List.append_nil] at pre ⊢
   rw [heard_outputs lasts]
@@ -78,12 +82,15 @@ theorem Fragmented.delivers (shape : Fragmented kind frames) (h : model.AtBounda
   · simp [Context.events, quiet, Frame.event_data, starts]
   · simp [Frame.event_eq_message, ends, Context.join, pending, dataFrames, starts]
 
-theorem Fragmented.dataFrames (shape : Fragmented kind frames) : Fragmented kind (dataFrames frames) := by
+theorem Fragmented.dataFrames (shape : Fragmented kind frames) :
+    Fragmented kind (dataFrames frames) := by
   obtain @⟨first, last, middle, starts, inner, ends⟩ := shape
   simpa [Wsfuzz.dataFrames, starts, ends] using
-    Fragmented.intro (Wsfuzz.dataFrames middle) starts (fun f mem => inner f (List.mem_filter.mp mem).1) ends
+    Fragmented.intro (Wsfuzz.dataFrames middle) starts
+      (fun f mem => inner f (List.mem_filter.mp mem).1) ends
 
-theorem ValidFrames.dataFrames (v : ValidFrames ctx frames) : ValidFrames ctx (dataFrames frames) := by
+theorem ValidFrames.dataFrames (v : ValidFrames ctx frames) :
+    ValidFrames ctx (dataFrames frames) := by
   induction frames generalizing ctx with
   | nil => trivial
   | cons f frames ih =>
@@ -111,7 +118,7 @@ theorem pending_origin {message} (start : ctx.pending = none) (v : ValidFrames c
           List.forall_mem_append.mpr ⟨inners, by simpa⟩⟩
     rcases last.header.opcode with ⟨op | op, -⟩ | ⟨op, earlier, was⟩ | op | op | op <;>
       simp [Context.after, Context.join, op] at pending
-    iterate 2 exact ⟨frames, f, [], rfl, ⟨by rw [← pending.2, op]; rfl, pending.1⟩, nofun⟩
+    iterate 2 exact ⟨frames, f, [], rfl, ⟨by rw [← pending.2, op]; rfl, pending.1⟩, by simp⟩
     · obtain ⟨more, earlier, was, rfl⟩ := pending
       exact extend earlier was rfl (.inl ⟨op, more⟩)
     · exact absurd op noClose.2.1
@@ -122,7 +129,8 @@ theorem pending_origin {message} (start : ctx.pending = none) (v : ValidFrames c
 theorem message_origin {message} (start : ctx.pending = none) (v : ValidFrames ctx (frames ++ [f]))
     (noClose : NoClose frames) (ends : f.event (ctx.afterAll frames) = some (.message message)) :
     ∃ before own, frames ++ [f] = before ++ own ∧
-      ((∃ f, own = [f] ∧ f.opcode = message.kind.opcode ∧ f.fin) ∨ Fragmented message.kind own) := by
+      ((∃ f, own = [f] ∧ f.opcode = message.kind.opcode ∧ f.fin) ∨
+          Fragmented message.kind own) := by
   obtain ⟨fin, joins⟩ := Frame.event_eq_message.mp ends
   unfold Context.join at joins
   split at joins

@@ -110,7 +110,8 @@ theorem encodeWith_prefix {xs ys : List UInt8} (hp : xs <+: ys) :
 end Header
 
 @[simp] theorem encodeAll_nil : encodeAll [] = [] := rfl
-@[simp] theorem encodeAll_cons (f frames) : encodeAll (f :: frames) = f.encode ++ encodeAll frames := rfl
+@[simp] theorem encodeAll_cons (f frames) :
+    encodeAll (f :: frames) = f.encode ++ encodeAll frames := rfl
 
 @[simp] theorem encodeAll_append (xs ys) : encodeAll (xs ++ ys) = encodeAll xs ++ encodeAll ys :=
   List.flatMap_append

@@ -5,7 +5,8 @@ import Wsfuzz.Spec.Machine
 namespace Wsfuzz
 
 @[simp] theorem received_nil : received [] = [] := rfl
-@[simp] theorem received_byte (b inputs) : received (.byte b :: inputs) = b :: received inputs := rfl
+@[simp] theorem received_byte (b inputs) : received (.byte b :: inputs) = b :: received inputs :=
+  rfl
 @[simp] theorem received_call (c inputs) : received (.call c :: inputs) = received inputs := rfl
 @[simp] theorem received_eof (inputs) : received (.eof :: inputs) = received inputs := rfl
 
@@ -17,7 +18,8 @@ namespace Wsfuzz
 
 @[simp] theorem events_nil : events [] = [] := rfl
 @[simp] theorem events_event (e outputs) : events (.event e :: outputs) = e :: events outputs := rfl
-@[simp] theorem events_sent (bytes outputs) : events (.sent bytes :: outputs) = events outputs := rfl
+@[simp] theorem events_sent (bytes outputs) : events (.sent bytes :: outputs) = events outputs :=
+  rfl
 
 @[simp] theorem events_append (xs ys) : events (xs ++ ys) = events xs ++ events ys :=
   List.filterMap_append
@@ -28,7 +30,8 @@ namespace Wsfuzz
   | cons output _ ih => cases output <;> simp [ih]
 
 @[simp] theorem sentBytes_nil : sentBytes [] = [] := rfl
-@[simp] theorem sentBytes_event (e outputs) : sentBytes (.event e :: outputs) = sentBytes outputs := rfl
+@[simp] theorem sentBytes_event (e outputs) : sentBytes (.event e :: outputs) = sentBytes outputs :=
+  rfl
 
 @[simp] theorem sentBytes_sent (bytes outputs) :
     sentBytes (.sent bytes :: outputs) = bytes ++ sentBytes outputs := rfl

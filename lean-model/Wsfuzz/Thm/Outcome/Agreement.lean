@@ -15,7 +15,8 @@ theorem Outcome.exists (sound : ctx.Sound) (bytes) : ∃ events, Outcome ctx byt
     rcases d with ⟨f, v, rfl⟩ | ⟨rule, fault⟩
     · by_cases close : f.opcode = .close
       · exact ⟨_, .closed v close⟩
-      · obtain ⟨events, outcome⟩ := ih rest.length (by simp [← hn, shorter]) (sound.after v) rest rfl
+      · obtain ⟨events, outcome⟩ :=
+          ih rest.length (by simp [← hn, shorter]) (sound.after v) rest rfl
         exact ⟨_, .frame v close outcome⟩
     · exact ⟨_, .failed fault⟩
   · exact ⟨_, .waiting ne d⟩
@@ -43,7 +44,8 @@ theorem ValidStream.never_fails (v : ValidStream ctx bytes) (suits : ctx.Suits c
   induction frames generalizing ctx with
   | nil => simp_all
   | cons f frames ih =>
-    rw [encodeAll_cons, List.append_assoc, scan_append, scan_frame suits v.1, survivor_frame suits v.1]
+    rw [encodeAll_cons, List.append_assoc, scan_append, scan_frame suits v.1,
+      survivor_frame suits v.1]
     split
     · simp [Frame.event_ne_fail]
     · simpa [Frame.event_ne_fail] using ih (suits.after v.1) v.2 (by simpa [*] using ends)
@@ -62,10 +64,11 @@ theorem exists_firstInvalid (invalid : ¬ ∃ stream, ValidStream ctx stream ∧
   have shorter := List.length_pos_iff.mpr (Decisive.ne_nil (.inl ⟨f, v, rfl⟩))
   obtain ⟨frames, g, before, bad, overlap⟩ := ih rest.length (by simp [← hn, shorter])
     (fun ⟨_, stream, pre⟩ => invalid ⟨_, stream.cons v, by simpa using pre⟩) rfl
-  exact ⟨f :: frames, g, ⟨⟨v, before.1⟩, noClose_cons.mpr ⟨other, before.2⟩⟩, bad, by simpa using overlap⟩
+  exact ⟨f :: frames, g, ⟨⟨v, before.1⟩, noClose_cons.mpr ⟨other, before.2⟩⟩, bad,
+    by simpa using overlap⟩
 
-theorem FirstInvalid.fails {frames f} (first : FirstInvalid ctx bytes frames f) (suits : ctx.Suits cfg)
-    (whole : encodeAll (frames ++ [f]) <+: bytes) :
+theorem FirstInvalid.fails {frames f} (first : FirstInvalid ctx bytes frames f)
+    (suits : ctx.Suits cfg) (whole : encodeAll (frames ++ [f]) <+: bytes) :
     ∃ rule, .fail rule.code rule ∈ scan cfg (some ctx.receiver) bytes := by
   obtain ⟨⟨v, noClose⟩, ⟨wf, invalid⟩, -⟩ := first
   obtain ⟨front, rule, ⟨rest, eq⟩, fault⟩ :=

@@ -1,7 +1,7 @@
 import Wsfuzz.Thm.Receiving.Connection
 import Wsfuzz.Thm.Sending.Wrote
 
-/-! The two halves of the closing handshake: a Close closes, and nothing closes without sending one. -/
+/-! The closing handshake's two halves: a Close closes, and no side closes without sending one. -/
 
 namespace Wsfuzz
 
@@ -16,7 +16,8 @@ theorem closed_of_close_received (wf : ∀ f ∈ frames, f.WellFormed) (close : 
   have valid := valid_of_survivor cfg.start_suits wf (by simp [survives])
   simp [survivor_frames cfg.start_suits valid, close] at survives
 
-theorem close_sent_of_closed (lasts : .eof ∉ inputs) (closed : (model.after cfg {} inputs).phase = .closed) :
+theorem close_sent_of_closed (lasts : .eof ∉ inputs)
+    (closed : (model.after cfg {} inputs).phase = .closed) :
     ∃ frames, model.Wrote cfg inputs frames ∧ ¬ NoClose frames := by
   obtain ⟨calls, writes⟩ := writes_run (cfg := cfg) (c := {}) rfl inputs
   have sent := (writes.leftOpen rfl (by simp [closed])).resolve_right (lasts ·.2)

@@ -11,7 +11,8 @@ variable {cfg peer : Config} {c : Connection} {calls : List Call}
 
 /-- The connection sends of its own accord only control frames. -/
 private theorem dataCalls_reply {input} (own : ∀ call, input ≠ .call call)
-    (writes : Writes cfg c [input] calls (step cfg c input).1 (step cfg c input).2) : dataCalls calls = [] := by
+    (writes : Writes cfg c [input] calls (step cfg c input).1 (step cfg c input).2) :
+    dataCalls calls = [] := by
   have react (c : Connection) (event) : (c.react cfg event).1.framesSent = c.framesSent ∨
       ∃ reply : Call, reply.opcode.isControl ∧ (c.react cfg event).1.framesSent = c.framesSent + 1 ∧
         sentBytes (c.react cfg event).2 = (reply.frame (cfg.key c.framesSent)).encode := by
@@ -53,13 +54,15 @@ private theorem writes_accepted (tidy : c.receiver.Tidy) (inputs) :
   induction inputs generalizing c with
   | nil => exact ⟨[], by constructor <;> simp_all [Config.frames], rfl⟩
   | cons input inputs ih =>
-    obtain ⟨calls, first, same⟩ : ∃ calls, Writes cfg c [input] calls (step cfg c input).1 (step cfg c input).2 ∧
+    obtain ⟨calls, first, same⟩ : ∃ calls,
+        Writes cfg c [input] calls (step cfg c input).1 (step cfg c input).2 ∧
         dataCalls calls = dataCalls (model.accepted cfg c [input]) := by
       cases input with
       | call call =>
         simp only [Machine.accepted, List.append_nil]
         exact ⟨_, writes_call tidy call, rfl⟩
-      | _ => exact (writes_step tidy _).imp fun _ writes => ⟨writes, dataCalls_reply (by simp) writes⟩
+      | _ => exact (writes_step tidy _).imp fun _ writes =>
+        ⟨writes, dataCalls_reply (by simp) writes⟩
     obtain ⟨_, rest, sameRest⟩ := ih first.tidy
     exact ⟨_, first.append rest, by simp_all [dataCalls, Machine.accepted]⟩
 
@@ -70,6 +73,7 @@ theorem messages_scan_sent (role : peer.role = cfg.role.peer) (inputs) :
       (finished none (model.accepted cfg {} inputs)).takeWhile (·.data.length ≤ peer.limit) := by
   obtain ⟨calls, writes, same⟩ := writes_accepted (cfg := cfg) (c := {}) rfl inputs
   rw [writes.bytes, ← finished_dataCalls, ← same, finished_dataCalls]
-  exact messages_scan_calls (s := .idle) peer.start_suits role trivial writes.accepted writes.order _
+  exact messages_scan_calls (s := .idle) peer.start_suits role trivial writes.accepted
+    writes.order _
 
 end Wsfuzz

@@ -9,7 +9,8 @@ open Receiver
 @[simp] theorem heard_nil : heard [] = [] := rfl
 @[simp] theorem heard_append (xs ys) : heard (xs ++ ys) = heard xs ++ heard ys := by simp [heard]
 
-theorem mem_heard {e outputs} : e ∈ heard outputs ↔ .event e ∈ outputs ∧ e ≠ .refused := by simp [heard]
+theorem mem_heard {e outputs} : e ∈ heard outputs ↔ .event e ∈ outputs ∧ e ≠ .refused := by
+  simp [heard]
 
 @[simp] theorem messages_nil : messages [] = [] := rfl
 
@@ -22,7 +23,8 @@ variable {cfg : Config} {c : Connection} {ctx : Context} {bytes : List UInt8} {i
 def Connection.live (c : Connection) : Option Receiver :=
   if c.phase = .closed then none else some c.receiver
 
-@[simp] theorem Connection.live_eq_some {r} : c.live = some r ↔ c.phase ≠ .closed ∧ c.receiver = r := by
+@[simp] theorem Connection.live_eq_some {r} :
+    c.live = some r ↔ c.phase ≠ .closed ∧ c.receiver = r := by
   simp [live]
 
 theorem Connection.live_init (cfg : Config) : live {} = some cfg.start.receiver := rfl
@@ -43,7 +45,8 @@ private theorem bind_eq_ok {ε α β} {x : Except ε α} {f : α → Except ε �
   | error => cases h
   | ok a => exact ⟨a, h⟩
 
-theorem Receiver.next_ne_refused {r r' : Receiver} {b} : r.next cfg b ≠ .ok (r', some .refused) := by
+theorem Receiver.next_ne_refused {r r' : Receiver} {b} :
+    r.next cfg b ≠ .ok (r', some .refused) := by
   intro h
   obtain ⟨_, h⟩ := bind_eq_ok h
   obtain ⟨a, h⟩ := bind_eq_ok h
@@ -68,10 +71,12 @@ theorem step_scan {input : Input} (h : input ≠ .eof) :
     by_cases alive : c.phase = .closed
     · simp [step, Connection.receive, Connection.live, alive]
     have react (receiver e) (ne : e ≠ .refused) :
-        (Connection.react cfg { c with receiver } e).1.live = (if e.isFinal then none else some receiver) ∧
+        (Connection.react cfg { c with receiver } e).1.live =
+          (if e.isFinal then none else some receiver) ∧
           heard (Connection.react cfg { c with receiver } e).2 = [e] := by
       unfold Connection.react
-      cases e.reply c.phase <;> cases e.isFinal <;> simp [Connection.live, Connection.emit, heard, *]
+      cases e.reply c.phase <;> cases e.isFinal <;>
+        simp [Connection.live, Connection.emit, heard, *]
     rw [step_byte alive, show c.live = some c.receiver from if_neg alive]
     simp only [received_byte, received_nil, survivor, scan, survivor_nil, scan_nil, List.append_nil]
     match hr : c.receiver.next cfg b with
@@ -100,7 +105,8 @@ theorem heard_outputs (lasts : .eof ∉ inputs) :
       ← received_append]
     rfl
 
-theorem step_eof : (step cfg c .eof).1.live = none ∧ ∀ e ∈ heard (step cfg c .eof).2, e = .close 1006 [] := by
+theorem step_eof : (step cfg c .eof).1.live = none ∧
+    ∀ e ∈ heard (step cfg c .eof).2, e = .close 1006 [] := by
   by_cases h : c.phase = .closed <;> simp [step, Connection.endTransport, Connection.live, heard, h]
 
 /-- A connection that is alive has seen no end of the transport, and so follows its receiver. -/
@@ -146,21 +152,25 @@ theorem Machine.AtBoundary.suits (h : model.AtBoundary cfg c ctx) : ctx.Suits cf
 theorem Machine.AtBoundary.live (h : model.AtBoundary cfg c ctx) : c.live = some ctx.receiver :=
   Connection.live_eq_some.mpr ⟨h.1, h.state.2⟩
 
-theorem ValidFrames.wellFormed {frames} (v : ValidFrames ctx frames) : ∀ f ∈ frames, f.WellFormed := by
+theorem ValidFrames.wellFormed {frames} (v : ValidFrames ctx frames) :
+    ∀ f ∈ frames, f.WellFormed := by
   induction frames generalizing ctx with
-  | nil => nofun
+  | nil => simp
   | cons f frames ih => exact List.forall_mem_cons.mpr ⟨v.1.wellFormed, ih v.2⟩
 
 /-- Nothing but a Close, a fault or the end of the transport closes the model. -/
-theorem atBoundary_of_valid {frames} (lasts : .eof ∉ inputs) (bytes : received inputs = encodeAll frames)
+theorem atBoundary_of_valid {frames} (lasts : .eof ∉ inputs)
+    (bytes : received inputs = encodeAll frames)
     (v : ValidFrames cfg.start frames) (noClose : NoClose frames) :
     model.AtBoundary cfg (model.after cfg {} inputs) (cfg.start.afterAll frames) := by
   have alive := live_after (cfg := cfg) (c := {}) lasts
   rw [bytes, Connection.live_init cfg, survivor_frames cfg.start_suits v, if_pos noClose] at alive
   exact ⟨(Connection.live_eq_some.mp alive).1, inputs, frames, rfl, bytes, v.wellFormed, rfl⟩
 
-theorem Receiver.Takes.run {result} (takes : Takes cfg c.receiver bytes result) (alive : c.phase ≠ .closed) :
-    model.fed cfg c bytes = (c.absorb cfg result).1 ∧ model.feed cfg c bytes = (c.absorb cfg result).2 := by
+theorem Receiver.Takes.run {result} (takes : Takes cfg c.receiver bytes result)
+    (alive : c.phase ≠ .closed) :
+    model.fed cfg c bytes = (c.absorb cfg result).1 ∧
+      model.feed cfg c bytes = (c.absorb cfg result).2 := by
   induction takes with
   | nil => exact ⟨rfl, rfl⟩
   | @snoc bytes r b result _ last ih =>

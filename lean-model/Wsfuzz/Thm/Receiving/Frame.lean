@@ -55,7 +55,8 @@ theorem takes_fault (suits : ctx.Suits cfg) {bytes rule} (fault : Fault ctx byte
   cases fault with
   | header v broken => exact takes_broken_header suits v broken
   | @closeCode h body v close two long invalid =>
-    obtain ⟨hi, lo, rfl⟩ : ∃ hi lo, body = [hi] ++ [lo] := match body, two with | [_, _], _ => ⟨_, _, rfl⟩
+    obtain ⟨hi, lo, rfl⟩ : ∃ hi lo, body = [hi] ++ [lo] :=
+      match body, two with | [_, _], _ => ⟨_, _, rfl⟩
     have admits : ctx.Admits h.opcode [hi] := ⟨by simp, by simp [close]⟩
     have takes := takes_byte (body := [hi]) long lo (takes_body suits v admits (Nat.le_of_lt long))
     rwa [takePayload_assembler v admits.text, if_pos ⟨close, rfl, invalid⟩] at takes

@@ -20,7 +20,8 @@ abbrev Rule.atLength : List Rule := [.lengthTopBit, .lengthNotShortest, .overLim
 
 /-- The receiver after the last byte of the length. -/
 def Context.afterLength (ctx : Context) (h : Header) : Receiver where
-  decoder := if h.key.isSome then .key { h with key := none } [] else .payload { h with key := none } 0
+  decoder :=
+    if h.key.isSome then .key { h with key := none } [] else .payload { h with key := none } 0
   assembler := ctx.assembler h.opcode []
 
 variable {cfg : Config} {ctx : Context} {h : Header}
@@ -31,7 +32,8 @@ theorem Header.ValidBefore.judge {rule result rules} (v : h.ValidBefore ctx rule
   induction rules with
   | nil => rfl
   | cons r rules ih =>
-    rw [Header.judge, if_neg (v.2 r (earlier r (by simp))), ih fun r mem => earlier r (by simp [mem])]
+    rw [Header.judge, if_neg (v.2 r (earlier r (by simp))),
+      ih fun r mem => earlier r (by simp [mem])]
 
 theorem Header.ValidBefore.mono {rule rule' : Rule} (v : h.ValidBefore ctx rule)
     (le : rule'.ctorIdx ≤ rule.ctorIdx := by decide) : h.ValidBefore ctx rule' :=
@@ -61,8 +63,8 @@ private def finishStep (cfg : Config) (a : Assembler) (x : Decoder × Field) : R
 
 private theorem next_eq (d a b) : next cfg ⟨d, a⟩ b = d.next cfg.role b >>= finishStep cfg a := rfl
 
-theorem size_assembler (v : h.ValidBefore ctx .unmaskedToServer) (data : h.opcode.isControl = false) :
-    (ctx.assembler h.opcode []).message.size = ctx.size := by
+theorem size_assembler (v : h.ValidBefore ctx .unmaskedToServer)
+    (data : h.opcode.isControl = false) : (ctx.assembler h.opcode []).message.size = ctx.size := by
   have interleaved := v.2 .interleavedMessage (by decide)
   rcases Opcode.defined (v.2 .reservedOpcode (by decide)) with op | op | op | op | op | op <;>
     cases hp : ctx.pending <;>
@@ -88,8 +90,8 @@ theorem next_byte1 (suits : ctx.Suits cfg) (v : h.ValidBefore ctx .unmaskedToSer
       Rule.atByte1 := by
   rw [← endLength_eq suits v]
   simp only [next_eq, Decoder.next, Decoder.readByte1, Header.masked_byte1 v.1,
-    Header.lengthCode_byte1 v.1, Header.judge, Header.Breaks, ite_bind, error_bind, ok_bind, suits.role,
-    Option.isSome_eq_false_iff, Option.isNone_iff_eq_none, Option.isSome_iff_ne_none]
+    Header.lengthCode_byte1 v.1, Header.judge, Header.Breaks, ite_bind, error_bind, ok_bind,
+    suits.role, Option.isSome_eq_false_iff, Option.isNone_iff_eq_none, Option.isSome_iff_ne_none]
   refine ite_congr rfl (fun _ => rfl) fun _ => ite_congr rfl (fun _ => rfl) fun _ =>
     ite_congr rfl (fun _ => rfl) fun _ => ite_congr rfl (fun _ => rfl) fun _ => ?_
   have wf : h.length < h.form.bound := v.1
@@ -117,7 +119,8 @@ theorem takes_length (suits : ctx.Suits cfg) (v : h.ValidBefore ctx .lengthTopBi
   split at two
   next short => simpa [Header.upToLength, short, LengthForm.width, bigEndian] using two
   next long =>
-    obtain ⟨width, hw, fits⟩ : ∃ width, h.form.width = width + 1 ∧ h.length < 256 ^ h.form.width := by
+    obtain ⟨width, hw, fits⟩ : ∃ width, h.form.width = width + 1 ∧
+        h.length < 256 ^ h.form.width := by
       have wf : h.length < h.form.bound := v.1
       cases form : h.form <;> simp_all [LengthForm.width, LengthForm.bound]
     have split : bigEndian h.form.width h.length =
@@ -141,7 +144,8 @@ theorem takes_header (suits : ctx.Suits cfg) (v : h.Valid ctx) :
 theorem takes_broken_header (suits : ctx.Suits cfg) {rule} (v : h.ValidBefore ctx rule)
     (broken : h.Breaks ctx rule) : Takes cfg ctx.receiver (h.upTo rule) (.error rule) := by
   have first (result) (rules : List Rule) (mem : rule ∈ rules)
-      (sorted : rules.Pairwise (·.ctorIdx < ·.ctorIdx)) : h.judge ctx result rules = .error rule := by
+      (sorted : rules.Pairwise (·.ctorIdx < ·.ctorIdx)) :
+      h.judge ctx result rules = .error rule := by
     induction sorted with
     | nil => cases mem
     | cons lt _ ih =>

@@ -8,15 +8,17 @@ private theorem exists_split {α} (xs : List α) {n} (h : n ≤ xs.length) :
     ∃ front back, xs = front ++ back ∧ front.length = n :=
   ⟨xs.take n, xs.drop n, by simp, by simp; omega⟩
 
-private theorem exists_byte0 (b : UInt8) :
-    ∃ fin rsv opcode, ∀ length form key, Header.byte0 ⟨fin, rsv, opcode, length, form, key⟩ = b := by
+private theorem exists_byte0 (b : UInt8) : ∃ fin rsv opcode,
+    ∀ length form key, Header.byte0 ⟨fin, rsv, opcode, length, form, key⟩ = b := by
   refine ⟨128 ≤ b.toNat, ⟨b.toNat / 16 % 8, by omega⟩, .ofNat (b.toNat % 16), fun _ _ _ => ?_⟩
   have := b.toNat_lt
   rw [← UInt8.toNat_inj, Header.toNat_byte0, Opcode.toNat_ofNat _ (by omega)]
   by_cases h : 128 ≤ b.toNat <;> simp [h] <;> omega
 
-private theorem exists_length {code} (small : code < 128) {bytes : List UInt8} (long : 8 ≤ bytes.length) :
-    ∃ length form rest, length < LengthForm.bound form ∧ bytes = bigEndian form.width length ++ rest ∧
+private theorem exists_length {code} (small : code < 128) {bytes : List UInt8}
+    (long : 8 ≤ bytes.length) :
+    ∃ length form rest, length < LengthForm.bound form ∧
+      bytes = bigEndian form.width length ++ rest ∧
       ∀ fin rsv opcode key, Header.lengthCode ⟨fin, rsv, opcode, length, form, key⟩ = code := by
   have extended (form : LengthForm) (le : form.width ≤ 8) :
       ∃ length rest, length < 256 ^ form.width ∧ bytes = bigEndian form.width length ++ rest := by
@@ -31,11 +33,13 @@ private theorem exists_length {code} (small : code < 128) {bytes : List UInt8} (
 
 /-- Any fourteen bytes start with a header. -/
 theorem exists_header : (bytes : List UInt8) → 14 ≤ bytes.length →
-    ∃ (h : Header) (rest : List UInt8), h.WellFormed ∧ bytes = h.encode ++ rest ∧ bytes.length ≤ rest.length + 14
+    ∃ (h : Header) (rest : List UInt8), h.WellFormed ∧ bytes = h.encode ++ rest ∧
+    bytes.length ≤ rest.length + 14
   | b0 :: b1 :: bytes, long => by
     obtain ⟨fin, rsv, opcode, byte0⟩ := exists_byte0 b0
     obtain ⟨length, form, rest, wf, rfl, code⟩ :=
-      exists_length (Nat.mod_lt b1.toNat (by decide : 0 < 128)) (bytes := bytes) (by simp at long; omega)
+      exists_length (Nat.mod_lt b1.toNat (by decide : 0 < 128)) (bytes := bytes)
+        (by simp at long; omega)
     have width : form.width ≤ 8 := by cases form <;> decide
     have byte1 (key : Option Key) (masked : key.isSome = decide (128 ≤ b1.toNat)) :
         Header.byte1 ⟨fin, rsv, opcode, length, form, key⟩ = b1 := by
@@ -45,7 +49,8 @@ theorem exists_header : (bytes : List UInt8) → 14 ≤ bytes.length →
     by_cases masked : 128 ≤ b1.toNat
     · match rest, (by simp at long; omega : 4 ≤ rest.length) with
       | k0 :: k1 :: k2 :: k3 :: rest, _ =>
-        refine ⟨⟨fin, rsv, opcode, length, form, some ⟨k0, k1, k2, k3⟩⟩, rest, wf, ?_, by simp; omega⟩
+        refine ⟨⟨fin, rsv, opcode, length, form, some ⟨k0, k1, k2, k3⟩⟩, rest, wf, ?_,
+          by simp; omega⟩
         simp [Header.encode, Header.upToLength, Header.keyBytes, Key.get, byte0, byte1, masked]
     · refine ⟨⟨fin, rsv, opcode, length, form, none⟩, rest, wf, ?_, by simp; omega⟩
       simp [Header.encode, Header.upToLength, Header.keyBytes, byte0, byte1, masked]

@@ -13,7 +13,8 @@ variable {bytes text : List UInt8} {b : UInt8}
 @[simp] theorem push_of : (of bytes text).push b = of (bytes ++ [b]) text := by simp [push, of]
 
 theorem pushText_of (viable : Utf8.Viable text) : (of bytes text).pushText b =
-    if Utf8.Viable (text ++ [b]) then .ok (of (bytes ++ [b]) (text ++ [b])) else .error .badUtf8 := by
+    if Utf8.Viable (text ++ [b]) then .ok (of (bytes ++ [b]) (text ++ [b]))
+    else .error .badUtf8 := by
   obtain ⟨s, hs⟩ := Option.isSome_iff_exists.mp (Utf8.viable_iff.mp viable)
   cases hn : Utf8.next s b <;>
     simp [pushText, push, of, Utf8.viable_iff, Utf8.feed_append, Utf8.feed_cons, hs, hn]
@@ -42,7 +43,8 @@ theorem Header.Valid.control_or_data (v : h.Valid ctx) (body) :
       h.opcode.isControl = false ∧ ∃ message, ctx.join h.opcode body = some message := by
   rcases v.opcode with ⟨op | op, _⟩ | ⟨op, _, pending⟩ | op | op | op <;> simp [Context.join, *]
 
-theorem takePayload_assembler (v : h.Valid ctx) (viable : Utf8.Viable (ctx.text h.opcode body)) (b) :
+theorem takePayload_assembler (v : h.Valid ctx)
+    (viable : Utf8.Viable (ctx.text h.opcode body)) (b) :
     (ctx.assembler h.opcode body).takePayload h.opcode b =
       if h.opcode = .close ∧ body.length = 1 ∧ ¬ ValidCloseCode (ofBigEndian (body ++ [b])) then
         .error .badCloseCode
@@ -60,8 +62,8 @@ theorem takePayload_assembler (v : h.Valid ctx) (viable : Utf8.Viable (ctx.text 
     have joins' : ctx.join h.opcode (body ++ [b]) = some ⟨kind, sofar ++ [b]⟩ := by
       simp [Context.join_append, joins]
     rw [Context.text_of_join joins] at viable
-    simp only [Assembler.takePayload, Context.assembler, Context.text_of_join joins', data, notClose,
-      joins, joins']
+    simp only [Assembler.takePayload, Context.assembler, Context.text_of_join joins',
+      data, notClose, joins, joins']
     cases kind
     · simp [Assembler.of, Buffer.pushText_of (text := sofar) viable]
     · simp [Assembler.of]
@@ -86,7 +88,8 @@ theorem endFrame_assembler {f : Frame} (v : f.toHeader.Valid ctx)
   simp only [Assembler.endFrame, Context.assembler, Context.after, data, joins, event]
   cases f.fin
   · simp
-  · simp only [Assembler.of, Bool.false_eq_true, if_false, if_true, Buffer.finish_of viable, ite_bind]
+  · simp only [Assembler.of, Bool.false_eq_true, if_false, if_true,
+      Buffer.finish_of viable, ite_bind]
     simp
 
 end Wsfuzz

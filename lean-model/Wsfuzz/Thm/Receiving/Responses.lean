@@ -10,7 +10,8 @@ variable {cfg : Config} {c : Connection} {ctx : Context} {f : Frame} {bytes : Li
 
 /-- The frame lemma for the model: a valid frame's bytes act as one step on the whole frame. -/
 theorem Frame.Valid.run (v : f.Valid ctx) (h : model.AtBoundary cfg c ctx) :
-    model.run cfg c (f.encode.map .byte) = c.absorb cfg (.ok ((ctx.after f).receiver, f.event ctx)) :=
+    model.run cfg c (f.encode.map .byte) =
+      c.absorb cfg (.ok ((ctx.after f).receiver, f.event ctx)) :=
   have run := (h.state.2 ▸ takes_valid h.suits v).run h.1
   Prod.ext run.1 run.2
 
@@ -24,7 +25,8 @@ theorem Frame.Valid.answers_ping (v : f.Valid ctx) (h : model.AtBoundary cfg c c
 theorem Frame.Valid.answers_close {code reason} (v : f.Valid ctx) (h : model.AtBoundary cfg c ctx)
     (close : f.IsClose code reason) : model.Answers cfg c f.encode
       (.event (.close code reason) ::
-        if c.phase = .open then [cfg.control c.framesSent .close (f.payload.take 2)] else []) .closed := by
+        if c.phase = .open then [cfg.control c.framesSent .close (f.payload.take 2)] else [])
+      .closed := by
   obtain ⟨event, echo⟩ : f.event ctx = some (.close code reason) ∧
       f.payload.take 2 = if code = 1005 then [] else bigEndian 2 code := by
     obtain ⟨op, ⟨empty, rfl, rfl⟩ | ⟨small, body⟩⟩ := close
@@ -37,8 +39,9 @@ theorem Frame.Valid.answers_close {code reason} (v : f.Valid ctx) (h : model.AtB
       simp [Frame.event, *]
   have answers := (takes_valid h.suits v).answers h
   by_cases phase : c.phase = .open <;> by_cases empty : code = 1005 <;>
-    simpa [event, echo, phase, empty, Connection.absorb, Connection.react, Connection.emit, Event.reply,
-      Event.isFinal, Config.control, Call.frame, Call.fin, Call.opcode, Call.payload] using answers
+    simpa [event, echo, phase, empty, Connection.absorb, Connection.react, Connection.emit,
+      Event.reply, Event.isFinal, Config.control, Call.frame, Call.fin, Call.opcode, Call.payload]
+      using answers
 
 theorem Fault.fails {rule} (fault : Fault ctx bytes rule) (h : model.AtBoundary cfg c ctx) :
     model.Fails cfg c bytes rule.code rule := by
@@ -48,10 +51,11 @@ theorem Fault.fails {rule} (fault : Fault ctx bytes rule) (h : model.AtBoundary 
     simpa [Connection.absorb, Connection.react, Event.reply, Event.isFinal, Connection.emit, phase,
       Config.control, Call.frame, Call.fin, Call.opcode, Call.payload] using answers
 
-theorem invalid_frame (h : model.AtBoundary cfg c ctx) (wf : f.WellFormed) (invalid : ¬ f.Valid ctx) :
-    (model.fed cfg c f.encode).phase = .closed ∧
+theorem invalid_frame (h : model.AtBoundary cfg c ctx) (wf : f.WellFormed)
+    (invalid : ¬ f.Valid ctx) : (model.fed cfg c f.encode).phase = .closed ∧
       ∃ rule, heard (model.feed cfg c f.encode) = [.fail rule.code rule] := by
-  obtain ⟨bytes, rule, ⟨rest, eq⟩, fault⟩ := (Frame.valid_or_fault h.suits.sound wf).resolve_left invalid
+  obtain ⟨bytes, rule, ⟨rest, eq⟩, fault⟩ :=
+    (Frame.valid_or_fault h.suits.sound wf).resolve_left invalid
   have dead : (model.fed cfg c f.encode).live = none := by
     rw [Machine.fed, live_after (by simp), received_bytes, h.live, ← eq, survivor_append,
       (takes_fault h.suits fault).survivor]
@@ -61,7 +65,8 @@ theorem invalid_frame (h : model.AtBoundary cfg c ctx) (wf : f.WellFormed) (inva
 
 /-- After a valid header, only the payload's own rules can fail a frame. -/
 theorem payload_failure {code rule} (h : model.AtBoundary cfg c ctx) (header : f.toHeader.Valid ctx)
-    (length : f.payload.length = f.length) (failure : .event (.fail code rule) ∈ model.feed cfg c f.encode) :
+    (length : f.payload.length = f.length)
+    (failure : .event (.fail code rule) ∈ model.feed cfg c f.encode) :
     code = 1007 ∨ code = 1002 := by
   replace failure := mem_heard.mpr ⟨failure, nofun⟩
   rw [heard_feed, h.live] at failure

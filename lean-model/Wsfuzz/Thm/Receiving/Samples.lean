@@ -13,7 +13,7 @@ theorem Machine.atBoundary (m : Machine) (cfg : Config) (history : List Input) (
 
 theorem Machine.atStart (m : Machine) (cfg : Config) (h : m.phase m.init ≠ .closed := by decide) :
     m.AtBoundary cfg m.init cfg.start :=
-  m.atBoundary cfg [] [] ⟨h, rfl, nofun⟩
+  m.atBoundary cfg [] [] ⟨h, rfl, by simp⟩
 
 namespace Sample
 

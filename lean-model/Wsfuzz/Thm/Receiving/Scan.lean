@@ -34,7 +34,8 @@ variable {cfg : Config}
 @[simp] theorem survivor_none (bytes) : survivor cfg none bytes = none := by cases bytes <;> rfl
 @[simp] theorem scan_none (bytes) : scan cfg none bytes = [] := by cases bytes <;> rfl
 
-theorem survivor_append (r xs ys) : survivor cfg r (xs ++ ys) = survivor cfg (survivor cfg r xs) ys := by
+theorem survivor_append (r xs ys) :
+    survivor cfg r (xs ++ ys) = survivor cfg (survivor cfg r xs) ys := by
   induction xs generalizing r <;> cases r <;> simp [survivor, *]
 
 theorem scan_append (r xs ys) :
@@ -65,7 +66,7 @@ open Receiver
 
 variable {cfg : Config} {ctx : Context} {f : Frame} {frames : List Frame} {bytes : List UInt8}
 
-@[simp] theorem noClose_nil : NoClose [] := nofun
+@[simp] theorem noClose_nil : NoClose [] := List.forall_mem_nil _
 
 @[simp] theorem noClose_cons : NoClose (f :: frames) ↔ f.opcode ≠ .close ∧ NoClose frames :=
   List.forall_mem_cons
@@ -111,7 +112,8 @@ theorem survivor_frames (suits : ctx.Suits cfg) (v : ValidFrames ctx frames) :
     by_cases close : f.opcode = .close <;>
       simp [survivor_append, survivor_frame suits v.1, close, ih (suits.after v.1) v.2]
 
-theorem scan_frames (suits : ctx.Suits cfg) (v : ValidFrames ctx frames) (noClose : NoClose frames) :
+theorem scan_frames (suits : ctx.Suits cfg) (v : ValidFrames ctx frames)
+    (noClose : NoClose frames) :
     scan cfg (some ctx.receiver) (encodeAll frames) = ctx.events frames := by
   induction frames generalizing ctx with
   | nil => simp [Context.events]
@@ -122,7 +124,8 @@ theorem scan_frames (suits : ctx.Suits cfg) (v : ValidFrames ctx frames) (noClos
 
 /-- Frames that a connection survives are valid. -/
 theorem valid_of_survivor (suits : ctx.Suits cfg) (wf : ∀ f ∈ frames, f.WellFormed)
-    (alive : survivor cfg (some ctx.receiver) (encodeAll frames) ≠ none) : ValidFrames ctx frames := by
+    (alive : survivor cfg (some ctx.receiver) (encodeAll frames) ≠ none) :
+    ValidFrames ctx frames := by
   induction frames generalizing ctx with
   | nil => trivial
   | cons f frames ih =>
@@ -155,7 +158,8 @@ theorem exists_decisive (sound : ctx.Sound) (bytes : List UInt8) :
     rcases Frame.valid_or_fault sound wf with v | ⟨front, rule, pre, fault⟩
     · exact ⟨_, List.prefix_refl _, .inl ⟨f, v, rfl⟩⟩
     · exact ⟨front, pre, .inr ⟨rule, fault⟩⟩
-  obtain pre | ⟨more, rfl⟩ := comparable.elim (.inl ∘ pre.trans) (List.prefix_or_prefix_of_prefix pre)
+  obtain pre | ⟨more, rfl⟩ :=
+    comparable.elim (.inl ∘ pre.trans) (List.prefix_or_prefix_of_prefix pre)
   · exact .inl ⟨front, pre, d⟩
   · by_cases empty : more = []
     · exact .inl ⟨_, by simp [empty], d⟩
@@ -163,9 +167,11 @@ theorem exists_decisive (sound : ctx.Sound) (bytes : List UInt8) :
 
 /-- Each event is that of a fault or of a valid frame, which ends at the byte that brings it. -/
 theorem event_origin (suits : ctx.Suits cfg) {r b event}
-    (alive : survivor cfg (some ctx.receiver) bytes = some r) (brings : event ∈ scan cfg (some r) [b]) :
+    (alive : survivor cfg (some ctx.receiver) bytes = some r)
+    (brings : event ∈ scan cfg (some r) [b]) :
     (∃ rule, event = .fail rule.code rule) ∨ ∃ frames f, bytes ++ [b] = encodeAll (frames ++ [f]) ∧
-      ValidFrames ctx (frames ++ [f]) ∧ NoClose frames ∧ f.event (ctx.afterAll frames) = some event := by
+      ValidFrames ctx (frames ++ [f]) ∧ NoClose frames ∧
+      f.event (ctx.afterAll frames) = some event := by
   induction hn : bytes.length using Nat.strongRecOn generalizing ctx bytes with | ind n ih =>
   have whole : event ∈ scan cfg (some ctx.receiver) (bytes ++ [b]) := by
     simp [scan_append, alive, brings]

@@ -73,7 +73,8 @@ theorem opcode (v : h.Valid ctx) :
 
 end Header.Valid
 
-theorem Header.ValidBefore.valid (v : h.ValidBefore ctx .overLimit) (last : ¬ h.Breaks ctx .overLimit) :
+theorem Header.ValidBefore.valid (v : h.ValidBefore ctx .overLimit)
+    (last : ¬ h.Breaks ctx .overLimit) :
     h.Valid ctx := by
   intro rule
   cases rule
@@ -135,7 +136,8 @@ theorem Sound.admits_nil (sound : ctx.Sound) (op) : ctx.Admits op [] where
 @[simp] theorem limit_after : (ctx.after f).limit = ctx.limit := by unfold after; split <;> rfl
 
 @[simp] theorem afterAll_nil : ctx.afterAll [] = ctx := rfl
-@[simp] theorem afterAll_cons (frames) : ctx.afterAll (f :: frames) = (ctx.after f).afterAll frames := rfl
+@[simp] theorem afterAll_cons (frames) :
+    ctx.afterAll (f :: frames) = (ctx.after f).afterAll frames := rfl
 
 @[simp] theorem afterAll_append (xs ys) : ctx.afterAll (xs ++ ys) = (ctx.afterAll xs).afterAll ys :=
   List.foldl_append
@@ -182,7 +184,8 @@ theorem Frame.valid_iff : f.Valid ctx ↔ f.toHeader.Valid ctx ∧ f.payload.len
       all_goals first
         | simpa [*] using v.text _ ‹_›
         | split <;> simp [*, Utf8.Valid.viable]
-    refine ⟨v.header, v.length, ⟨fun op => (close op).2.1, ?_⟩, fun fin => by simpa [fin] using text⟩
+    refine ⟨v.header, v.length, ⟨fun op => (close op).2.1, ?_⟩,
+      fun fin => by simpa [fin] using text⟩
     split at text
     · exact text.viable
     · exact text
@@ -199,7 +202,8 @@ theorem Frame.Valid.wellFormed (v : f.Valid ctx) : f.WellFormed := ⟨v.header.w
 instance (ctx : Context) (f : Frame) : Decidable (f.Valid ctx) :=
   decidable_of_iff _ Frame.valid_iff.symm
 
-instance decidableValidFrames (ctx : Context) : (frames : List Frame) → Decidable (ValidFrames ctx frames)
+instance decidableValidFrames (ctx : Context) :
+    (frames : List Frame) → Decidable (ValidFrames ctx frames)
   | [] => isTrue trivial
   | f :: frames =>
     have := decidableValidFrames (ctx.after f) frames
