@@ -19,3 +19,11 @@ target_compile_features(wsfuzz_core PUBLIC cxx_std_20)
 target_compile_options(wsfuzz_core PRIVATE -fno-exceptions)
 target_link_libraries(wsfuzz_core PRIVATE
   $<BUILD_INTERFACE:wsfuzz_warnings> $<BUILD_INTERFACE:wsfuzz_sanitizers>)
+
+if(WSFUZZ_BUILD_TESTS)
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(WSFUZZ_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

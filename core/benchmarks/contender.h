@@ -1,0 +1,34 @@
+// What is measured: one open server connection of some library.
+
+#ifndef WSFUZZ_CORE_BENCHMARKS_CONTENDER_H_
+#define WSFUZZ_CORE_BENCHMARKS_CONTENDER_H_
+
+#include <memory>
+
+#include "harness.h"
+#include "wsfuzz/core/kernels.h"
+
+namespace wsfuzz::bench {
+
+class Contender {
+ public:
+  virtual ~Contender() = default;
+
+  // Reads the whole wire, and delivers each message whole and validated.
+  virtual void ReceiveAll() = 0;
+  // Sends each message of the workload as one frame.
+  virtual void SendAll() = 0;
+};
+
+// `harness` must outlive the contender.
+std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels);
+std::unique_ptr<Contender> MakeBeast(Harness& harness);
+std::unique_ptr<Contender> MakeWslay(Harness& harness);
+std::unique_ptr<Contender> MakeWebsocketpp(Harness& harness);
+// No library, but the limit for one that unmasks. It only receives, and
+// delivers nothing.
+std::unique_ptr<Contender> MakeXor(Harness& harness);
+
+}  // namespace wsfuzz::bench
+
+#endif  // WSFUZZ_CORE_BENCHMARKS_CONTENDER_H_

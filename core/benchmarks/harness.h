@@ -1,0 +1,90 @@
+// The transport and the application around a contender, in memory.
+
+#ifndef WSFUZZ_CORE_BENCHMARKS_HARNESS_H_
+#define WSFUZZ_CORE_BENCHMARKS_HARNESS_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "workload.h"
+
+namespace wsfuzz::bench {
+
+class Harness {
+ public:
+  explicit Harness(const Workload& workload)
+      : workload_(workload), output_(workload.wire.size()) {}
+
+  const Workload& workload() const { return workload_; }
+
+  // Starts a pass. Counts and sizes are always checked, contents on request.
+  void Begin(bool check_contents) {
+    check_contents_ = check_contents;
+    intact_ = true;
+    read_ = written_ = messages_ = message_bytes_ = 0;
+  }
+
+  // Whether the pass delivered or sent just what the workload holds.
+  bool Passed() const {
+    if (workload_.direction == Workload::Direction::kSend) {
+      return intact_ && written_ == output_.size() &&
+             (!check_contents_ || output_ == workload_.wire);
+    }
+    return intact_ && messages_ == workload_.count &&
+           message_bytes_ == workload_.count * workload_.message.size();
+  }
+
+  // Copies the next read to a library's own buffer, as a socket would. This is
+  // the one copy that every contender pays. Returns zero at the pass's end.
+  size_t ReadInto(void* buffer, size_t room) {
+    const size_t size =
+        std::min({room, workload_.read_size, workload_.wire.size() - read_});
+    std::memcpy(buffer, workload_.wire.data() + read_, size);
+    read_ += size;
+    return size;
+  }
+
+  // The same for a library that is handed its input.
+  std::span<uint8_t> Read() { return {input_, ReadInto(input_, kReadSize)}; }
+
+  bool has_input() const { return read_ < workload_.wire.size(); }
+
+  void Deliver(const void* data, size_t size) {
+    ++messages_;
+    message_bytes_ += size;
+    if (check_contents_) [[unlikely]] {
+      intact_ &= std::string_view(static_cast<const char*>(data), size) ==
+                 workload_.message;
+    }
+  }
+
+  // Sent frames gather in one buffer, to be written out together.
+  std::span<uint8_t> room() { return std::span(output_).subspan(written_); }
+  void Wrote(size_t size) { written_ += size; }
+  void Write(const void* data, size_t size) {
+    intact_ &= size <= room().size();
+    if (!intact_) return;
+    std::memcpy(room().data(), data, size);
+    Wrote(size);
+  }
+
+ private:
+  alignas(64) uint8_t input_[kReadSize] = {};
+  const Workload& workload_;
+  std::vector<uint8_t> output_;
+  size_t read_ = 0;
+  size_t written_ = 0;
+  size_t messages_ = 0;
+  size_t message_bytes_ = 0;
+  bool check_contents_ = false;
+  bool intact_ = true;
+};
+
+}  // namespace wsfuzz::bench
+
+#endif  // WSFUZZ_CORE_BENCHMARKS_HARNESS_H_

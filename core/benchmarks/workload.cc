@@ -1,0 +1,131 @@
+#include "workload.h"
+
+#include <random>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "wsfuzz/core/frame_encoder.h"
+
+namespace wsfuzz::bench {
+namespace {
+
+using Direction = Workload::Direction;
+// Seeded by default, so that every run has the same bytes.
+using Random = std::mt19937;
+
+constexpr size_t kKiB = 1024;
+constexpr size_t kWireSize = 256 * kKiB;
+
+enum class Content { kBinary, kAscii, kJapanese };
+
+struct Recipe {
+  const char* name;
+  Content content;
+  size_t size;
+  size_t fragment_size = SIZE_MAX;
+  size_t empty_fragments = 0;  // After the first fragment.
+  size_t read_size = kReadSize;
+  Direction direction = Direction::kReceive;
+};
+
+constexpr Recipe kRecipes[] = {
+    {"binary-16", Content::kBinary, 16},
+    {"ascii-125", Content::kAscii, 125},
+    {"ascii-1k", Content::kAscii, kKiB},
+    {"binary-16k", Content::kBinary, 16 * kKiB},
+    {"japanese-16k", Content::kJapanese, 16 * kKiB},
+    {"fragmented-64k", Content::kAscii, 64 * kKiB, kKiB},
+    {.name = "send-ascii-125",
+     .content = Content::kAscii,
+     .size = 125,
+     .direction = Direction::kSend},
+    {.name = "send-binary-16k",
+     .content = Content::kBinary,
+     .size = 16 * kKiB,
+     .direction = Direction::kSend},
+    // In each pair the rates are equal if time is linear in the input.
+    {.name = "1-byte-reads-1k",
+     .content = Content::kAscii,
+     .size = kKiB,
+     .read_size = 1},
+    {.name = "1-byte-reads-64k",
+     .content = Content::kAscii,
+     .size = 64 * kKiB,
+     .read_size = 1},
+    {"empty-fragments-1k", Content::kAscii, 16, 8, kKiB},
+    {"empty-fragments-32k", Content::kAscii, 16, 8, 32 * kKiB},
+};
+
+std::string MakeMessage(Content content, size_t size, Random& random) {
+  std::string message;
+  while (content == Content::kJapanese && message.size() + 3 <= size) {
+    // Kana and kanji.
+    const auto scalar = random() % 2 == 0 ? 0x3041 + random() % 0xB6
+                                          : 0x4E00 + random() % 0x5000;
+    message += static_cast<char>(0xE0 | scalar >> 12);
+    message += static_cast<char>(0x80 | (scalar >> 6 & 0x3F));
+    message += static_cast<char>(0x80 | (scalar & 0x3F));
+  }
+  while (message.size() < size) {
+    message += static_cast<char>(
+        content == Content::kBinary ? random() : ' ' + random() % 95);
+  }
+  return message;
+}
+
+void AppendFrame(core::Opcode opcode, bool fin, std::string_view payload,
+                 Random& random, Workload& workload) {
+  const auto key = static_cast<uint32_t>(random());
+  const core::FrameHeader header = {
+      .opcode = opcode,
+      .fin = fin,
+      .masked = workload.direction == Direction::kReceive,
+      .key = core::MaskKey(reinterpret_cast<const uint8_t*>(&key)),
+      .length = payload.size()};
+  std::vector<uint8_t>& wire = workload.wire;
+  const size_t start = wire.size();
+  wire.resize(start + core::kMaxHeaderSize + payload.size());
+  wire.resize(start + core::EncodeFrame(
+                          core::Kernels(), header,
+                          {reinterpret_cast<const uint8_t*>(payload.data()),
+                           payload.size()},
+                          std::span(wire).subspan(start)));
+}
+
+void AppendMessage(const Recipe& recipe, Random& random, Workload& workload) {
+  auto opcode = workload.is_text ? core::Opcode::kText : core::Opcode::kBinary;
+  size_t empty_fragments = recipe.empty_fragments;
+  for (std::string_view rest = workload.message; !rest.empty();) {
+    const std::string_view fragment = rest.substr(0, recipe.fragment_size);
+    rest.remove_prefix(fragment.size());
+    AppendFrame(opcode, rest.empty(), fragment, random, workload);
+    opcode = core::Opcode::kContinuation;
+    for (; empty_fragments > 0; --empty_fragments) {
+      AppendFrame(opcode, false, "", random, workload);
+    }
+  }
+  ++workload.count;
+}
+
+}  // namespace
+
+std::vector<Workload> AllWorkloads() {
+  std::vector<Workload> workloads;
+  for (const Recipe& recipe : kRecipes) {
+    Random random;
+    Workload workload = {
+        .name = recipe.name,
+        .direction = recipe.direction,
+        .is_text = recipe.content != Content::kBinary,
+        .message = MakeMessage(recipe.content, recipe.size, random),
+        .read_size = recipe.read_size};
+    const size_t wire_size = recipe.read_size == 1 ? 64 * kKiB : kWireSize;
+    while (workload.wire.size() < wire_size)
+      AppendMessage(recipe, random, workload);
+    workloads.push_back(std::move(workload));
+  }
+  return workloads;
+}
+
+}  // namespace wsfuzz::bench
