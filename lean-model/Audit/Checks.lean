@@ -100,7 +100,8 @@ def passes (subject : String) (check : Check Unit) : CoreM Bool := do
   return complaints.isEmpty
 
 def audit (catalogue : System.FilePath) : CoreM Unit := do
-  let properties : List Property ← IO.ofExcept (Json.parse (← IO.FS.readFile catalogue) >>= fromJson?)
+  let properties : List Property ←
+    IO.ofExcept (Json.parse (← IO.FS.readFile catalogue) >>= fromJson?)
   let (exempt, due) := properties.partition (·.monitor_only)
   let proved ← due.filterM fun p => passes p.id (checkProperty p)
   let sound ← passes "model" (do checkDeclarations; checkImports)

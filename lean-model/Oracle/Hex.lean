@@ -3,7 +3,8 @@
 namespace Oracle
 
 def toHex (bytes : ByteArray) : String :=
-  bytes.foldl (init := "") fun text b => (text.push (b.toNat / 16).digitChar).push (b.toNat % 16).digitChar
+  bytes.foldl (init := "") fun text b =>
+    (text.push (b.toNat / 16).digitChar).push (b.toNat % 16).digitChar
 
 def digitValue (c : Char) : Option Nat :=
   if c.isDigit then some (c.toNat - '0'.toNat)

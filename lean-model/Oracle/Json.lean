@@ -68,7 +68,8 @@ def hex : Json → Parse ByteArray
   | _ => throw "expected a string of hex digits"
 
 def oneOf {α} (choices : List (String × α)) (json : Json) : Parse α :=
-  (json.getStr?.toOption >>= (List.lookup · choices)).elim (throw s!"expected one of {choices.map (·.1)}") pure
+  (json.getStr?.toOption >>= (List.lookup · choices)).elim
+    (throw s!"expected one of {choices.map (·.1)}") pure
 
 def arrayOf {α} (parse : Json → Parse α) : Json → Parse (Array α)
   | .arr items => items.mapIdxM fun i item => within s!"item {i}" (parse item)

@@ -8,7 +8,7 @@ open Oracle
 def usage := "usage: oracle < scenarios.jsonl
 
 Reads one scenario a line, and writes the model's trace of each as a line of JSON. For example:
-  {\"role\": \"client\", \"steps\": [{\"recv\": \"81026869\"}, {\"send\": \"close\", \"code\": 1000}]}
+  {\"role\": \"client\", \"steps\": [{\"recv\": \"81026869\"}, {\"send\": \"close\"}]}
 Exits with 2 if any line was malformed. docs/oracle.md gives the format."
 
 /-- The answer to a line, and whether the line was well formed. -/

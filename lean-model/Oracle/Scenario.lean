@@ -31,7 +31,8 @@ def opcodes : List (String × Opcode) :=
     ("close", .close)]
 
 def parseStep (json : Json) : Parse Step := do
-  if let some opcode ← field? json "send" (oneOf opcodes) then return .send (← parseCall json opcode)
+  if let some opcode ← field? json "send" (oneOf opcodes) then
+    return .send (← parseCall json opcode)
   if let some data ← field? json "recv" hex then
     onlyKeys ["recv"] json
     return .recv data

@@ -45,7 +45,8 @@ def Trace.add (trace : Trace) (role : Role) (stamp : Members) (report : Report) 
   | .refused => event "refused" []
   | .sent => { trace with sent := trace.sent.push (entry (frameMembers role report.data)) }
   | .state =>
-    { trace with states := trace.states.push (entry [("state", .str (phaseName (.ofNat report.code)))]) }
+    { trace with states :=
+        trace.states.push (entry [("state", .str (phaseName (.ofNat report.code)))]) }
   | .payload | .header | .frameEnd | .stalled => trace
 
 def play (scenario : Scenario) : Members := Id.run do

@@ -15,7 +15,8 @@ def quiet := json "{'events': [], 'sent': [], 'state': 'open', 'states': []}"
 def traces : List (String × String × String) := [
   ("no steps", "{'steps': []}", quiet),
   ("a cut message, then a Ping",
-    "{'id': [7], 'steps': [{'recv': '818201020304'}, {'recv': ''}, {'recv': '4E49898100000000ff'}]}",
+    "{'id': [7], 'steps': [{'recv': '818201020304'}, {'recv': ''},
+                          {'recv': '4E49898100000000ff'}]}",
     "{'events': [{'data': '4f4b', 'offset': 8, 'step': 2, 'type': 'text'},
                  {'data': 'ff', 'offset': 15, 'step': 2, 'type': 'ping'}], 'id': [7],
       'sent': [{'data': 'ff', 'fin': true, 'masked': false, 'offset': 15, 'opcode': 10, 'step': 2,
@@ -33,7 +34,8 @@ def traces : List (String × String × String) := [
                 'wire': '80811000000011'},
                {'data': '', 'fin': true, 'masked': true, 'offset': 2, 'opcode': 8, 'step': 4,
                 'wire': '888001020304'}], 'state': 'closed',
-      'states': [{'offset': 2, 'state': 'closing', 'step': 4}, {'offset': 2, 'state': 'closed', 'step': 5}]}"),
+      'states': [{'offset': 2, 'state': 'closing', 'step': 4},
+                 {'offset': 2, 'state': 'closed', 'step': 5}]}"),
   ("a message past the limit",
     "{'limit': 2, 'steps': [{'recv': '82830000'}]}",
     "{'events': [{'code': 1009, 'offset': 2, 'rule': 'X-04', 'step': 0, 'type': 'fail'}],
@@ -66,11 +68,13 @@ def mistakes : List (String × String) := [
   ("{'steps': [{'recv': '', 'eof': true}]}", "unknown key"),
   ("{'steps': [{'eof': false}]}", "item 0: expected"),
   ("{'steps': [{'send': 'ping', 'fin': false}]}", "unknown key"),
-  ("{'steps': [{'send': 'close', 'code': 65536}]}", "code: expected a whole number from 0 to 65535"),
+  ("{'steps': [{'send': 'close', 'code': 65536}]}",
+    "code: expected a whole number from 0 to 65535"),
   ("{'steps': [{'send': 'close', 'data': '61'}]}", "needs a code")]
 
 def run : Suite Unit := do
-  let (input, child) ← (← IO.Process.spawn { oracle with stdin := .piped, stdout := .piped }).takeStdin
+  let (input, child) ←
+    (← IO.Process.spawn { oracle with stdin := .piped, stdout := .piped }).takeStdin
   let ask (bytes : ByteArray) : IO String := do
     input.write (bytes.push 10)
     input.flush
@@ -79,18 +83,21 @@ def run : Suite Unit := do
     expectEq name (← ask (json scenario).toUTF8) (json trace)
   for (line, cause) in mistakes do
     let answer ← ask (json line).toUTF8
-    expect s!"the error for {line.take 60}" (answer.startsWith "{\"error\"" && answer.contains cause) answer
+    expect s!"the error for {line.take 60}"
+      (answer.startsWith "{\"error\"" && answer.contains cause) answer
   expectEq "bad UTF-8" (← ask ⟨#[0x22, 0xFF, 0x22]⟩)
     s!"\{\"error\":\"not UTF-8\",\"line\":{traces.length + mistakes.length + 1}}"
   expectEq "a byte order mark, blank lines and CRLF"
     (← ask "\uFEFF\r\n \t\r\n\uFEFF{\"steps\": []}\r".toUTF8) quiet
-  let size := 2 ^ 20
-  let long ← ask s!"\{\"role\":\"client\",\"steps\":[\{\"recv\":\"827f0000000000100000{"".pushn '5' (2 * size)}\"}]}".toUTF8
-  expect "a message of 1 MiB" (long.contains s!"\"{"".pushn '5' (2 * size)}\",\"offset\":{size + 10}") ""
+  let payload := "".pushn '5' (2 * 2 ^ 20)
+  let scenario := json "{'role': 'client', 'steps': [{'recv': '827f0000000000100000*'}]}"
+  let long ← ask (scenario.replace "*" payload).toUTF8
+  expect "a message of 1 MiB" (long.contains s!"\"{payload}\",\"offset\":1048586") ""
 
   let clean ← IO.Process.output oracle (json "{'steps': []}")
   expectEq "a last line with no newline" (clean.exitCode, clean.stdout) (0, quiet ++ "\n")
   expectEq "the status after a mistake" (← IO.Process.output oracle "x\n").exitCode 2
-  expectEq "the status of a wrong call" (← IO.Process.output { oracle with args := #["x"] }).exitCode 2
+  expectEq "the status of a wrong call"
+    (← IO.Process.output { oracle with args := #["x"] }).exitCode 2
 
 end Test.Oracle

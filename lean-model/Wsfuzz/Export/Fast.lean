@@ -17,8 +17,10 @@ def gather (h : Header) (isText : Bool) (data : ByteArray) (i offset n : Nat)
   else (n, ⟨reversed, size, utf8⟩)
 termination_by data.size - (i + n)
 
-@[inline] def inPayload (c : Connection) (h : Header) (offset : Nat) (message : Buffer) : Connection :=
-  { c with receiver := { decoder := .payload h offset, assembler := { c.receiver.assembler with message } } }
+@[inline] def inPayload (c : Connection) (h : Header) (offset : Nat) (message : Buffer) :
+    Connection :=
+  { c with receiver := {
+      decoder := .payload h offset, assembler := { c.receiver.assembler with message } } }
 
 /-- Takes bytes from `i` on that cannot have an effect, and counts them. -/
 @[inline] def skim (c : Connection) (data : ByteArray) (i : Nat) : Nat × Connection :=
@@ -41,7 +43,8 @@ def fastFrom (cfg : Config) (data : ByteArray) (i : Nat) (c : Connection) (effec
     if h : i + n < data.size then
       let (c, outputs) := step cfg c (.byte data[i + n])
       fastFrom cfg data (i + n + 1) c <|
-        if outputs.isEmpty ∧ c.phase = before then effects else effects.push ⟨i + n + 1, outputs, c.phase⟩
+        if outputs.isEmpty ∧ c.phase = before then effects
+        else effects.push ⟨i + n + 1, outputs, c.phase⟩
     else (c, effects)
 termination_by data.size - i
 
@@ -57,7 +60,8 @@ private theorem step_inPayload {h : Header} {offset reversed size utf8 utf8' b}
     (valid : (if decide (c.receiver.assembler.kind = some .text)
       then Utf8.next utf8 (Decoder.unmask h offset b) else some utf8) = some utf8') :
     step cfg (inPayload c h offset ⟨reversed, size, utf8⟩) (.byte b) =
-      (inPayload c h (offset + 1) ⟨Decoder.unmask h offset b :: reversed, size + 1, utf8'⟩, []) := by
+      (inPayload c h (offset + 1) ⟨Decoder.unmask h offset b :: reversed, size + 1, utf8'⟩,
+        []) := by
   have notClose : h.opcode ≠ .close := fun close => isData (close ▸ rfl)
   by_cases isText : c.receiver.assembler.kind = some .text <;>
     simp_all [step, Connection.receive, inPayload, Receiver.next, Decoder.next, Assembler.take,
@@ -66,7 +70,8 @@ private theorem step_inPayload {h : Header} {offset reversed size utf8 utf8' b}
 
 private theorem gather_eq {h : Header} (alive : c.phase ≠ .closed) (isData : ¬ h.opcode.isControl)
     (i offset n reversed size utf8) :
-    let result := gather h (c.receiver.assembler.kind = some .text) data i offset n reversed size utf8
+    let result :=
+      gather h (c.receiver.assembler.kind = some .text) data i offset n reversed size utf8
     slowFrom (i + n) (inPayload c h (offset + n) ⟨reversed, size, utf8⟩) effects =
       slowFrom (i + result.1) (inPayload c h (offset + result.1) result.2) effects := by
   fun_induction gather h (c.receiver.assembler.kind = some .text) data i offset n reversed size utf8

@@ -34,7 +34,8 @@ def Report.ofOutput (consumed : Nat) : Output → Report
 /-- Each effect's outputs, and then its phase if that is new. -/
 def Report.ofEffects (phase : Phase) (effects : Array Effect) : Array Report :=
   let add := fun (before, reports) ⟨consumed, outputs, after⟩ =>
-    let reports := outputs.foldl (fun reports output => reports.push (.ofOutput consumed output)) reports
+    let reports :=
+      outputs.foldl (fun reports output => reports.push (.ofOutput consumed output)) reports
     (after, if after = before then reports
       else reports.push { consumed, type := .state, code := after.ctorIdx })
   (effects.foldl add (phase, #[])).2

@@ -8,13 +8,15 @@ open Sample
 
 /-- Sends as a client, whatever its role. -/
 abbrev alwaysMasks : Machine := { model with
-  step := fun cfg c input => step (if input matches .call _ then { cfg with role := .client } else cfg) c input }
+  step := fun cfg c input =>
+    step (if input matches .call _ then { cfg with role := .client } else cfg) c input }
 
 theorem M03_binds : ¬ M03 alwaysMasks :=
   Machine.not_sends server [.call (.ping [])] [masked true .ping []] (by decide +kernel)
 
 /-- Never moves on from its first key. -/
-abbrev reusesKey : Machine := { model with step := fun cfg c => step cfg { c with framesSent := 0 } }
+abbrev reusesKey : Machine := { model with
+  step := fun cfg c => step cfg { c with framesSent := 0 } }
 
 theorem X01_binds : ¬ X01 reusesKey :=
   Machine.not_sends counting [.call (.ping []), .call (.ping [])]
@@ -41,11 +43,13 @@ theorem X05_binds : ¬ X05 closesTwice :=
     (.replicate 2 (.make true .close none [])) (by decide +kernel)
 
 /-- Forgets that a message is unfinished, and so starts another inside it. -/
-abbrev interleavesSends : Machine := { model with step := fun cfg c => step cfg { c with sender := .idle } }
+abbrev interleavesSends : Machine := { model with
+  step := fun cfg c => step cfg { c with sender := .idle } }
 
 theorem X06_binds : ¬ X06 interleavesSends := fun h =>
   Machine.not_sends server (.replicate 2 (.call (.start .binary false [])))
     (.replicate 2 (.make false .binary none []))
-    ⟨by decide +kernel, fun ⟨⟨_, _, second, _⟩, _⟩ => second.header .interleavedMessage ⟨.inr rfl, nofun⟩⟩ h.1
+    ⟨by decide +kernel, fun ⟨⟨_, _, second, _⟩, _⟩ =>
+      second.header .interleavedMessage ⟨.inr rfl, nofun⟩⟩ h.1
 
 end Wsfuzz

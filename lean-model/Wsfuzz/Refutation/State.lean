@@ -8,7 +8,8 @@ open Sample
 
 /-- Takes any byte from the peer as a sign that the connection is open. -/
 abbrev reopens : Machine := { model with
-  step := fun cfg c input => step cfg (if input matches .byte _ then { c with phase := .open } else c) input }
+  step := fun cfg c input =>
+    step cfg (if input matches .byte _ then { c with phase := .open } else c) input }
 
 theorem S01_binds : ¬ S01 reopens := fun h =>
   absurd (h server { phase := .closing } (.byte 0x81)) (by decide +kernel)
@@ -36,7 +37,8 @@ abbrev finishesMessage : Machine := { model with
     | _, _ => step cfg c input }
 
 theorem S03_binds : ¬ S03 finishesMessage :=
-  Machine.not_sends server [.call (.start .binary false []), .call .emptyClose, .call (.continuation true [])]
+  Machine.not_sends server
+    [.call (.start .binary false []), .call .emptyClose, .call (.continuation true [])]
     [.make false .binary none [], .make true .close none [], .make true .continuation none []]
     (by decide +kernel)
 
@@ -53,7 +55,8 @@ theorem M05_binds : ¬ M05 lingers := fun h =>
 /-- Takes the transport's end after its own Close for a clean one. -/
 abbrev endsQuietly : Machine := { model with
   step := fun cfg c input =>
-    if c.phase = .closing ∧ input = .eof then ({ c with phase := .closed }, []) else step cfg c input }
+    if c.phase = .closing ∧ input = .eof then ({ c with phase := .closed }, [])
+    else step cfg c input }
 
 theorem X07_binds : ¬ X07 endsQuietly := fun h =>
   absurd (h server { phase := .closing } (by decide)).1 (by decide +kernel)

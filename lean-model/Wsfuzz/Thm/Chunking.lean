@@ -17,7 +17,8 @@ def joinReads (reads : List ByteArray) : List UInt8 := reads.flatMap (·.data.to
 
 def C07 (m : Machine) : Prop :=
   ∀ cfg s reads,
-    (∀ others, joinReads others = joinReads reads → m.readAll cfg s others = m.readAll cfg s reads) ∧
+    (∀ others, joinReads others = joinReads reads →
+      m.readAll cfg s others = m.readAll cfg s reads) ∧
     ((m.readAll cfg s reads).1, (m.readAll cfg s reads).2.flatMap (·.outputs)) =
       m.run cfg s ((joinReads reads).map .byte)
 
@@ -26,7 +27,8 @@ private theorem readAll_eq (cfg c reads) : model.readAll cfg c reads =
   induction reads generalizing c with
   | nil => rfl
   | cons data reads ih =>
-    simp [Machine.readAll, read_eq, ih, joinReads, effects_append, shift_effects, Machine.after_append]
+    simp [Machine.readAll, read_eq, ih, joinReads, effects_append, shift_effects,
+      Machine.after_append]
 
 /-- C-07 (6). Cutting consecutive reads differently changes neither the events, the bytes sent, the
 offsets at which they come, nor the final state. They are those of `step`, a byte at a time, so

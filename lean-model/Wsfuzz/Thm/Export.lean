@@ -26,7 +26,8 @@ theorem validateFrom_eq (data : ByteArray) (i : Nat) (first s : Utf8.State)
     let (n, last) := validateFrom data i s
     Utf8.feed first (data.data.toList.take n) = some last ∧
       (n < data.size → Utf8.feed first (data.data.toList.take (n + 1)) = none) := by
-  have snoc {i s} (h : i < data.size) (before : Utf8.feed first (data.data.toList.take i) = some s) :
+  have snoc {i s} (h : i < data.size)
+      (before : Utf8.feed first (data.data.toList.take i) = some s) :
       Utf8.feed first (data.data.toList.take (i + 1)) = Utf8.next s data[i] := by
     rw [List.take_succ_eq_append_getElem (by exact h), Utf8.feed_append, before]
     simp [Utf8.feed_cons]; rfl

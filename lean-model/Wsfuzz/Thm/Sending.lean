@@ -7,7 +7,8 @@ namespace Wsfuzz
 
 open Sample
 
-def M03 (m : Machine) : Prop := m.Sends fun cfg frames => cfg.role = .server → ∀ f ∈ frames, f.key = none
+def M03 (m : Machine) : Prop :=
+  m.Sends fun cfg frames => cfg.role = .server → ∀ f ∈ frames, f.key = none
 
 /-- M-03 (5.1). A server's frames are unmasked. -/
 theorem server_frames_unmasked : M03 model := sends_of_sent fun sent role f member => by
@@ -63,7 +64,8 @@ theorem at_most_one_close : X05 model := sends_of_sent fun {_ _ frames} sent => 
     · simpa [close] using fun g member => by simp [pongs g member close]
     · simpa [close] using ih
 
-example : model.Wrote server ([.call .emptyClose, .call .emptyClose] ++ arriving [masked true .close []])
+example : model.Wrote server
+    ([.call .emptyClose, .call .emptyClose] ++ arriving [masked true .close []])
     [.make true .close none []] := by decide +kernel
 
 def X06 (m : Machine) : Prop :=

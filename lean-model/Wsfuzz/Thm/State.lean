@@ -73,7 +73,8 @@ theorem error_implies_closed : M05 model := by
   have ⟨frames, sent⟩ := exists_sent cfg history
   have ⟨ruleCode, alive, outputs⟩ := step_of_fail (tidy_after cfg history) failed
   have closed := closed_of_final failed rfl
-  refine ⟨ruleCode, ⟨frames, sent.wrote, outputs.trans ?_⟩, closed, fun _ => (run_of_closed closed _).2⟩
+  refine ⟨ruleCode, ⟨frames, sent.wrote, outputs.trans ?_⟩, closed,
+    fun _ => (run_of_closed closed _).2⟩
   rcases phase : (model.after cfg {} history).phase with _ | _ | _
   · rw [if_pos rfl, if_pos (c := NoClose frames) (sent.isOpen phase), sent.count]; rfl
   · have ⟨f, member, close⟩ := sent.isClosing phase
@@ -94,6 +95,7 @@ nothing, and closes the connection. -/
 theorem eof_reports_abnormal : X07 model := fun _ c (alive : c.phase ≠ .closed) => by
   simp [step, Connection.endTransport, alive]
 
-example := eof_reports_abnormal server (model.after server {} [.call .emptyClose]) (by decide +kernel)
+example :=
+  eof_reports_abnormal server (model.after server {} [.call .emptyClose]) (by decide +kernel)
 
 end Wsfuzz

@@ -53,7 +53,8 @@ theorem readFrom_eq (data : ByteArray) (i : Nat) (before : Array Effect) :
   next h => simp [List.drop_of_length_le (l := data.data.toList) (Nat.not_lt.mp h), effects]
 
 theorem read_eq (data : ByteArray) : read cfg c data =
-    (model.after cfg c (data.data.toList.map .byte), (effects cfg c 0 data.data.toList).toArray) := by
+    (model.after cfg c (data.data.toList.map .byte),
+      (effects cfg c 0 data.data.toList).toArray) := by
   simp [read, readFrom_eq]
 
 end Wsfuzz

@@ -78,17 +78,20 @@ private theorem tidy_header {role b d field control} {before : Decoder} (tidy : 
     · exact tidy_payload tidy.2
     · exact ⟨rfl, tidy.2⟩
 
-private theorem control_take {limit field} {a a' : Assembler} (header : ∀ op b, field ≠ .payload op b)
+private theorem control_take {limit field} {a a' : Assembler}
+    (header : ∀ op b, field ≠ .payload op b)
     (ok : a.take limit field = .ok a') : a'.control = a.control := by
   cases field <;>
     simp only [Assembler.take, Assembler.takeOpcode, Assembler.takeLength] at ok <;> grind
 
 private theorem Buffer.Holds.push {buffer : Buffer} {op offset} (holds : buffer.Holds op offset)
-    (b utf8) (code : op = .close → offset = 1 → ValidCloseCode (ofBigEndian (buffer.push b).bytes)) :
+    (b utf8)
+    (code : op = .close → offset = 1 → ValidCloseCode (ofBigEndian (buffer.push b).bytes)) :
     Holds { buffer.push b with utf8 } op (offset + 1) := by
   obtain ⟨size, length, old⟩ := holds
   have bytes : (buffer.push b).bytes = buffer.bytes ++ [b] := List.reverse_cons
-  refine ⟨congrArg (· + 1) size, by simpa [Buffer.bytes, Buffer.push] using length, fun close two => ?_⟩
+  refine ⟨congrArg (· + 1) size, by simpa [Buffer.bytes, Buffer.push] using length,
+    fun close two => ?_⟩
   show ValidCloseCode (ofBigEndian ((buffer.push b).bytes.take 2))
   by_cases second : offset = 1
   · rw [List.take_of_length_le (by simp [bytes]; omega)]; exact code close second
@@ -122,11 +125,13 @@ private theorem answerable_controlEvent {h : Header} {buffer : Buffer} (small : 
   · trivial
   · exact .inl rfl
   · have close : h.opcode = .close := by
-      rcases Opcode.defined (op := h.opcode) (by simp [defined]) with e | e | e | e | e | e <;> simp_all
+      rcases Opcode.defined (op := h.opcode) (by simp [defined]) with e | e | e | e | e | e <;>
+        simp_all
     have := List.length_pos_iff.mpr ‹buffer.bytes ≠ []›
     exact .inr (holds.code close (by have := notOne close; omega))
 
-private theorem tidy_settle {r r' : Receiver} {event} (tidy : r.Tidy) (ok : r.settle = .ok (r', event)) :
+private theorem tidy_settle {r r' : Receiver} {event} (tidy : r.Tidy)
+    (ok : r.settle = .ok (r', event)) :
     r'.Tidy ∧ ∀ e ∈ event, e.Answerable := by
   unfold Receiver.settle at ok
   split at ok

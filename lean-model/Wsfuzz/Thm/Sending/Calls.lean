@@ -113,13 +113,15 @@ theorem valid_next {cfg : Config} (tracks : s.Tracks ctx.pending) (ok : s.next c
     rw [if_pos control] at length
     simp [Call.frame, Frame.make, Header.lengthCode, LengthForm.shortest, length]
   cases rule
-  case longControl => exact fun ⟨control, long⟩ => by have := code control; grind [Call.frame, Frame.make]
+  case longControl =>
+    exact fun ⟨control, long⟩ => by have := code control; grind [Call.frame, Frame.make]
   case shortClose =>
     rintro ⟨isClose : call.opcode = _, one⟩
     exact (validCloseBody_iff.mp (close isClose)).1 (code (by simp [isClose]) ▸ one)
   all_goals simp only [Header.Breaks, Call.frame, Frame.make]
   case reservedOpcode | fragmentedControl =>
-    rcases call with ⟨_ | _, _, _⟩ | _ <;> simp [Call.opcode, Call.fin, Kind.opcode, Opcode.isReserved]
+    rcases call with ⟨_ | _, _, _⟩ | _ <;>
+      simp [Call.opcode, Call.fin, Kind.opcode, Opcode.isReserved]
   case unmaskedToServer | maskedToClient =>
     cases own : cfg.role <;> simp [role, own, Role.peer, Config.key]
   all_goals grind

@@ -25,7 +25,8 @@ private theorem Header.eq_of_encode_append {h h' : Header} {xs ys} (wf : h.WellF
     have := congrArg ofBigEndian extended
     cases form
     · exact code
-    all_goals rwa [ofBigEndian_bigEndian (by exact wf), ofBigEndian_bigEndian (by exact wf')] at this
+    all_goals
+      rwa [ofBigEndian_bigEndian (by exact wf), ofBigEndian_bigEndian (by exact wf')] at this
   rcases key with _ | ⟨_, _, _, _⟩ <;> rcases key' with _ | ⟨_, _, _, _⟩ <;>
     simp_all [keyBytes, Key.get]
 

@@ -67,12 +67,14 @@ private theorem writes_react {event : Event} {inputs receiver} (tidy : Receiver.
       (Connection.react cfg { c with receiver } event).2 := by
   unfold Connection.react
   rcases reply : event.reply c.phase with _ | call
-  · have : event.isFinal → c.phase ≠ .open := by cases event <;> simp_all [Event.reply, Event.isFinal]
+  · have : event.isFinal → c.phase ≠ .open := by
+      cases event <;> simp_all [Event.reply, Event.isFinal]
     clear ok
     exact ⟨[], by constructor <;> simp [Config.frames, tidy] <;> grind⟩
   · have ⟨accepted, opcode⟩ := accepts_reply c.sender ok reply
     clear ok
-    exact ⟨[call], by constructor <;> simp [Config.frames, Connection.emit, accepted, tidy] <;> grind⟩
+    exact ⟨[call], by
+      constructor <;> simp [Config.frames, Connection.emit, accepted, tidy] <;> grind⟩
 
 theorem writes_step (tidy : c.receiver.Tidy) (input) :
     ∃ calls, Writes cfg c [input] calls (step cfg c input).1 (step cfg c input).2 := by
@@ -114,12 +116,14 @@ theorem step_of_fail {input code rule} (tidy : c.receiver.Tidy)
   | eof => fun_cases Connection.endTransport c <;> simp
   | byte b =>
     fun_cases Connection.receive cfg c b <;>
-      simp only [Connection.events_react, events_nil, List.mem_singleton, List.not_mem_nil, false_implies]
+      simp only [Connection.events_react, events_nil, List.mem_singleton, List.not_mem_nil,
+        false_implies]
     next ok => rintro rfl; exact ((tidy.next ok).2 _ rfl).elim
     next live _ _ =>
       rintro ⟨⟩
       refine ⟨rfl, live, ?_⟩
-      by_cases isOpen : c.phase = .open <;> simp [Connection.react, Event.reply, Connection.emit, isOpen]
+      by_cases isOpen : c.phase = .open <;>
+        simp [Connection.react, Event.reply, Connection.emit, isOpen]
 
 /-- A step that refuses does nothing else. -/
 theorem step_of_refused {call} (refused : .refused ∈ events (step cfg c (.call call)).2) :

@@ -1,7 +1,7 @@
 import Wsfuzz.Thm.Sending.Unique
 import Wsfuzz.Thm.Sending.Writes
 
-/-! The terms in which the properties speak of what is sent: the bytes on the wire, read as frames. -/
+/-! How the properties speak of what is sent: the bytes on the wire, read as frames. -/
 
 namespace Wsfuzz
 
