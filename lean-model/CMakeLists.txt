@@ -24,7 +24,8 @@ target_compile_options(wsfuzz_model_code PRIVATE
 # One object with one global symbol, so that the runtime's C++ library and the
 # program's never meet. shim/ defines what is wrapped.
 set(joined "${CMAKE_CURRENT_BINARY_DIR}/model.o")
-set(parts $<TARGET_OBJECTS:wsfuzz_model_code> $<TARGET_OBJECTS:wsfuzz_model_shim>)
+set(parts $<TARGET_OBJECTS:wsfuzz_model_code>
+          $<TARGET_OBJECTS:wsfuzz_model_shim>)
 find_program(WSFUZZ_GNU_LD NAMES ld.bfd ld REQUIRED)
 find_program(WSFUZZ_GNU_OBJCOPY objcopy REQUIRED)
 add_custom_command(
@@ -48,6 +49,10 @@ add_library(wsfuzz_model STATIC "${joined}")
 set_target_properties(wsfuzz_model PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(wsfuzz_model INTERFACE shim)
 target_link_libraries(wsfuzz_model INTERFACE wsfuzz_endpoint_interface)
+
+add_executable(model_speed EXCLUDE_FROM_ALL shim/model_speed.cc)
+target_link_libraries(model_speed PRIVATE
+  wsfuzz_model wsfuzz_warnings wsfuzz_sanitizers)
 
 if(WSFUZZ_BUILD_TESTS)
   wsfuzz_add_test(model_endpoint_test

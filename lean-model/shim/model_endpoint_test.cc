@@ -159,23 +159,31 @@ TEST(ModelConnection, KeepsAllSixtyFourBitsOfLimitAndLength) {
             "10 fail 1002 F-10");
 }
 
+// LeakSanitizer does not see the model's small objects, so this watches the
+// peak instead, and must come before the test that raises it.
 TEST(ModelConnection, MemoryStaysFlat) {
-  const auto peak_after = [](int connections) {
-    Bytes frame = FromHex("817e1000");
-    frame.resize(4 + 0x1000, 'a');
-    for (int i = 0; i < connections; ++i) {
+  const auto peak_after = [](int rounds) {
+    const Bytes stream = FromHex("010161890162800163817e01");
+    for (int i = 0; i < rounds; ++i) {
       Player client(WSFUZZ_CLIENT);
-      client.Receive(frame);
-      client.Send({.opcode = 2}, frame);
-      client.Receive(Bytes(frame.begin(), frame.end() - 1));
+      client.Receive(stream);
+      client.Send({.opcode = 2}, stream);
+      client.Send({.opcode = 2});
+      client.EndTransport();
+      Player(WSFUZZ_CLIENT, 0, *Model().decoder).Receive(stream);
+      uint8_t bytes[2] = {};
+      uint64_t state = 0;
+      const wsfuzz_header header = {};
+      Model().encoder->encode_header(&header, bytes, 2);
+      Model().kernels->validate_utf8({}, &state, bytes, 2, kKeys, UINT64_MAX);
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     return usage.ru_maxrss;
   };
-  // One payload left behind by each connection would come to 64 MiB.
-  const auto before_kib = peak_after(100);
-  EXPECT_LT(peak_after(500) - before_kib, 8 << 10);
+  // The smallest object, left behind once a round, would come to 1250 KiB.
+  const auto before_kib = peak_after(5000);
+  EXPECT_LT(peak_after(40000) - before_kib, 1000);
 }
 
 TEST(ModelConnection, CarriesSixteenMebibytesBothWays) {
