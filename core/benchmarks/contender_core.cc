@@ -15,7 +15,7 @@ class Core : public Contender {
 
   void ReceiveAll() override {
     for (auto read = harness_.Read(); !read.empty(); read = harness_.Read()) {
-      Receive(read);
+      Receive(read, harness_);
     }
   }
 
@@ -33,18 +33,18 @@ class Core : public Contender {
   }
 
  private:
-  void Receive(std::span<uint8_t> input) {
+  void Receive(std::span<uint8_t> input, Harness& harness) {
     while (!input.empty()) {
       const core::Event event = connection_.Receive(input, reply_);
       input = input.subspan(event.consumed);
-      if (event.written != 0) harness_.Write(reply_, event.written);
+      if (event.written != 0) harness.Write(reply_, event.written);
       if (event.type != core::EventType::kText &&
           event.type != core::EventType::kBinary) {
         continue;
       }
       const core::Assembly assembly = assembler_.Add(event);
       if (assembly.status == core::Assembly::Status::kComplete) {
-        harness_.Deliver(assembly.message.data(), assembly.message.size());
+        harness.Deliver(assembly.message.data(), assembly.message.size());
       }
     }
   }

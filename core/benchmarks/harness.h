@@ -26,7 +26,8 @@ class Harness {
   void Begin(bool check_contents) {
     check_contents_ = check_contents;
     intact_ = true;
-    read_ = written_ = messages_ = message_bytes_ = 0;
+    read_ = written_ = message_bytes_ = 0;
+    messages_ = 0;
   }
 
   // Whether the pass delivered or sent just what the workload holds.
@@ -79,7 +80,7 @@ class Harness {
   std::vector<uint8_t> output_;
   size_t read_ = 0;
   size_t written_ = 0;
-  size_t messages_ = 0;
+  uint32_t messages_ = 0;
   size_t message_bytes_ = 0;
   bool check_contents_ = false;
   bool intact_ = true;

@@ -7,6 +7,7 @@
 #include "header_rules.h"
 #include "kernel_dispatch.h"
 #include "payload_rules.h"
+#include "utf8_piece.h"
 #include "wire.h"
 #include "wsfuzz/core/connection.h"
 
@@ -20,7 +21,8 @@ Event Failure(Rule rule, size_t consumed) {
           .consumed = consumed};
 }
 
-Event ControlEvent(Opcode opcode, std::span<const uint8_t> payload) {
+[[gnu::always_inline]] inline Event ControlEvent(
+    Opcode opcode, std::span<const uint8_t> payload) {
   if (opcode == Opcode::kPing) {
     return {.type = EventType::kPing, .payload = payload};
   }
@@ -46,15 +48,15 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
 // at which byte, and leaves the piece and the connection as they were.
 [[gnu::always_inline]] inline Event Connection::AcceptData(
     Opcode opcode, std::span<uint8_t> piece, MaskKey key, bool ends_message) {
-  Message message = incoming_.message;
-  message.type = message.TypeWith(opcode);
-  const bool is_text = message.type == Message::Type::kText;
+  Message& message = incoming_.message;
+  const Message::Type type = message.TypeWith(opcode);
+  const bool is_text = type == Message::Type::kText;
   const bool masked = role() == Role::kServer;
 
   if (is_text) {
-    const Utf8Progress progress =
-        masked ? UnmaskUtf8(kernels(), message.utf8, piece, key)
-               : ValidateUtf8(kernels(), message.utf8, piece);
+    const Utf8Progress progress = ValidatePiece(
+        kernels(), message.utf8,
+        {piece.data(), masked ? piece.data() : nullptr, piece.size(), key});
     const PayloadVerdict verdict =
         JudgeText(progress, piece.size(), ends_message);
     if (verdict.rule != Rule::kNone) [[unlikely]] {
@@ -62,16 +64,18 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
       return Failure(verdict.rule, verdict.size);
     }
     message.utf8 = progress.state;
-  } else if (masked) {
-    MaskBytes(kernels(), piece.data(), piece.data(), piece.size(), key);
   }
 
   if (ends_message) {  // F-01, F-02
-    incoming_.message = {};
+    message.type = Message::Type::kNone;
     incoming_.message_size = 0;
   } else {
-    incoming_.message = message;
+    message.type = type;
     incoming_.message_size += piece.size();
+  }
+  // Last, so that little has to be kept across a call to a kernel.
+  if (!is_text && masked) [[likely]] {
+    MaskBytes(kernels(), piece.data(), piece.data(), piece.size(), key);
   }
   return {.type = is_text ? EventType::kText : EventType::kBinary,
           .ends_message = ends_message,
@@ -79,31 +83,36 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
           .payload = piece};
 }
 
-Event Connection::Receive(std::span<uint8_t> input, std::span<uint8_t> output) {
-  if (state_ == State::kClosed)
-    return {.consumed = input.size()};  // S-02, S-04
-
-  // The short path: a valid data frame that lies whole in the input needs no
-  // reply, and leaves nothing for the decoder to remember.
-  if (incoming_.decoder.at_frame_start()) {
-    FrameHeader header;
-    const auto [size, rule] =
-        ParseHeader(input, role(), NextFrameBounds(), header);
-    if (size != 0 && rule == Rule::kNone && !IsControl(header.opcode) &&
-        header.length <= input.size() - size) {
-      const auto payload =
-          input.subspan(size, static_cast<size_t>(header.length));
-      Event event = AcceptData(header.opcode, payload, header.key, header.fin);
-      event.consumed += size;
-      if (event.type != EventType::kFail) return event;
-    }
+// The short path: a valid data frame that lies whole in the input needs no
+// reply, and leaves nothing for the decoder to remember.
+template <int kFirstByte>
+Connection::WholeFrame Connection::TakeWholeFrame(std::span<uint8_t> input) {
+  const auto first_byte =
+      static_cast<uint8_t>(kFirstByte == kAnyByte ? input[0] : kFirstByte);
+  FrameHeader header;
+  const HeaderVerdict verdict =
+      ParseHeader(first_byte, input, role(), NextFrameBounds(), header);
+  const size_t size = verdict.size;
+  if (size == 0 || verdict.rule != Rule::kNone || IsControl(header.opcode) ||
+      header.length > input.size() - size) [[unlikely]] {
+    return {};
   }
-  return ReceiveInSteps(input, output);
+  const auto length = static_cast<size_t>(header.length);
+  const Event event = AcceptData(header.opcode, {input.data() + size, length},
+                                 header.key, header.fin);
+  if (event.type == EventType::kFail) return {};
+  return {event.type, event.ends_message, static_cast<uint32_t>(size), length};
 }
 
-[[gnu::noinline]] Event Connection::ReceiveInSteps(std::span<uint8_t> input,
-                                                   std::span<uint8_t> output) {
-  if (input.empty()) return {};
+template Connection::WholeFrame
+Connection::TakeWholeFrame<Connection::kWholeBinary>(std::span<uint8_t> input);
+template Connection::WholeFrame
+Connection::TakeWholeFrame<Connection::kWholeText>(std::span<uint8_t> input);
+template Connection::WholeFrame
+Connection::TakeWholeFrame<Connection::kAnyByte>(std::span<uint8_t> input);
+
+Event Connection::ReceiveInSteps(std::span<uint8_t> input,
+                                 std::span<uint8_t> output) {
   const Incoming before = incoming_;
   Event event = Read(input);
 
@@ -121,7 +130,7 @@ Event Connection::Receive(std::span<uint8_t> input, std::span<uint8_t> output) {
 }
 
 // Takes what is missing of a header, then what is here of the payload (M-04).
-Event Connection::Read(std::span<uint8_t> input) {
+[[gnu::always_inline]] inline Event Connection::Read(std::span<uint8_t> input) {
   FrameDecoder& decoder = incoming_.decoder;
   size_t header_size = 0;
   if (decoder.remaining() == 0) {
@@ -143,7 +152,8 @@ Event Connection::Read(std::span<uint8_t> input) {
   return event;
 }
 
-Event Connection::ReadData(std::span<uint8_t> piece) {
+[[gnu::always_inline]] inline Event Connection::ReadData(
+    std::span<uint8_t> piece) {
   const FrameDecoder& decoder = incoming_.decoder;
   const FrameHeader& header = decoder.header();
   const bool ends_message = header.fin && piece.size() == decoder.remaining();
@@ -158,7 +168,8 @@ Event Connection::ReadData(std::span<uint8_t> piece) {
 }
 
 // Control payload gathers apart, and leaves the message alone (C-01).
-Event Connection::ReadControl(std::span<const uint8_t> piece) {
+[[gnu::always_inline]] inline Event Connection::ReadControl(
+    std::span<const uint8_t> piece) {
   const FrameDecoder& decoder = incoming_.decoder;
   const FrameHeader& header = decoder.header();
   const auto earlier = static_cast<size_t>(header.length - decoder.remaining());
@@ -180,7 +191,8 @@ Event Connection::ReadControl(std::span<const uint8_t> piece) {
 }
 
 // Writes the frame that `event` calls for, if there is one.
-SendResult Connection::Reply(const Event& event, std::span<uint8_t> output) {
+[[gnu::always_inline]] inline SendResult Connection::Reply(
+    const Event& event, std::span<uint8_t> output) {
   constexpr SendResult kNoReply = {SendStatus::kSent};
   switch (event.type) {
     case EventType::kPing:  // C-04, C-05

@@ -32,7 +32,7 @@ DecodeStep FrameDecoder::ReadHeader(std::span<const uint8_t> input,
 
   FrameHeader header;
   const HeaderVerdict verdict =
-      ParseHeader({buffer_, size}, role_, bounds, header);
+      ParseHeader(buffer_[0], {buffer_, size}, role_, bounds, header);
   if (verdict.size == 0) {
     buffered_ = static_cast<uint8_t>(size);
     return {.consumed = input.size()};

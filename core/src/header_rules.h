@@ -31,7 +31,7 @@ inline Rule JudgeFirstByte(uint8_t byte, const FrameHeader& header,
 
 // Here `header.length` is still the 7-bit field.
 inline Rule JudgeSecondByte(const FrameHeader& header, Role role) {
-  if (role == Role::kServer) {
+  if (role == Role::kServer) [[likely]] {
     if (!header.masked) return Rule::kUnmaskedToServer;  // M-02
   } else {
     if (header.masked) return Rule::kMaskedToClient;
@@ -50,7 +50,8 @@ inline Rule JudgeLength(const FrameHeader& header, uint64_t shortest,
                         DataFrameBounds bounds) {
   if (header.length > kMaxPayload) return Rule::kLengthTopBit;   // F-10
   if (header.length < shortest) return Rule::kNonMinimalLength;  // F-09
-  if (!IsControl(header.opcode) && header.length > bounds.max_length) {
+  if (!IsControl(header.opcode) && header.length > bounds.max_length)
+      [[unlikely]] {
     return Rule::kMessageTooBig;
   }
   return Rule::kNone;
@@ -65,41 +66,50 @@ struct HeaderVerdict {
 
 // Reads the header that `bytes` start with, as far as they go. It keeps no
 // state, so a cut header is simply parsed again, and cuts cannot matter (C-07).
+// `first_byte` is bytes[0], passed apart so that it can be a constant.
 [[gnu::always_inline]] inline HeaderVerdict ParseHeader(
-    std::span<const uint8_t> bytes, Role role, DataFrameBounds bounds,
-    FrameHeader& header) {
-  if (bytes.empty()) return {};
-  header.fin = (bytes[0] & kFinBit) != 0;
-  header.opcode = static_cast<Opcode>(bytes[0] & kOpcodeBits);
-  Rule rule = JudgeFirstByte(bytes[0], header, bounds);
-  if (rule != Rule::kNone) return {1, rule};
+    uint8_t first_byte, std::span<const uint8_t> bytes, Role role,
+    DataFrameBounds bounds, FrameHeader& header) {
+  header.fin = (first_byte & kFinBit) != 0;
+  header.opcode = static_cast<Opcode>(first_byte & kOpcodeBits);
+  Rule rule = JudgeFirstByte(first_byte, header, bounds);
+  if (rule != Rule::kNone) [[unlikely]] {
+    return {1, rule};
+  }
 
   if (bytes.size() < 2) return {};
   header.masked = (bytes[1] & kMaskBit) != 0;
   header.length = bytes[1] & kLengthBits;
   rule = JudgeSecondByte(header, role);
-  if (rule != Rule::kNone) return {2, rule};
+  if (rule != Rule::kNone) [[unlikely]] {
+    return {2, rule};
+  }
 
+  // The shortest frames have the least time to spare, so they get the hints.
   size_t size = 2;
   uint64_t shortest = 0;
-  if (header.length == kLength16Follows) {
+  if (header.length == kLength16Follows) [[unlikely]] {
     size += 2;
     if (bytes.size() < size) return {};
     header.length = LoadBigEndian16(&bytes[2]);
     shortest = kMaxLength7 + 1;
-  } else if (header.length == kLength64Follows) {
+  } else if (header.length == kLength64Follows) [[unlikely]] {
     size += 8;
     if (bytes.size() < size) return {};
     header.length = LoadBigEndian64(&bytes[2]);
     shortest = kMaxLength16 + 1;
   }
   rule = JudgeLength(header, shortest, bounds);
-  if (rule != Rule::kNone) return {size, rule};
+  if (rule != Rule::kNone) [[unlikely]] {
+    return {size, rule};
+  }
 
-  if (!header.masked) return {size};
-  if (bytes.size() < size + kKeySize) return {};
-  header.key = MaskKey(&bytes[size]);  // M-01
-  return {size + kKeySize};
+  if (header.masked) [[likely]] {
+    if (bytes.size() < size + kKeySize) return {};
+    header.key = MaskKey(&bytes[size]);  // M-01
+    size += kKeySize;
+  }
+  return {size};
 }
 
 }  // namespace wsfuzz::core

@@ -21,7 +21,7 @@ namespace wsfuzz::core::avx2 {
 namespace {
 
 constexpr size_t kBlock = 32;
-static_assert(kBlock <= kMinVectorSize);
+static_assert(kBlock <= kMinSize);
 
 WSFUZZ_AVX2 inline __m256i Load(const uint8_t* from) {
   return _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(from));
@@ -91,9 +91,20 @@ WSFUZZ_AVX2 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size,
   const __m256i last = Load(in + last_at) ^ Repeat(key.After(last_at));
   const __m256i keys = Repeat(key);
 
+  // Leading ASCII needs only a look at its top bits.
+  size_t at = 0;
+  for (; at <= last_at; at += kBlock) {
+    const __m256i block = Load(in + at) ^ keys;
+    if (!IsAscii(block)) break;
+    if (out != nullptr) Store(out + at, block);
+  }
+  if (at > last_at && IsAscii(last)) {
+    if (out != nullptr) Store(out + last_at, last);
+    return true;
+  }
+
   __m256i previous = _mm256_setzero_si256();
   __m256i faults = _mm256_setzero_si256();
-  size_t at = 0;
   for (; at <= last_at; at += kBlock) {
     const __m256i block = Load(in + at) ^ keys;
     if (out != nullptr) Store(out + at, block);

@@ -18,6 +18,7 @@ namespace wsfuzz::core::avx512 {
 namespace {
 
 constexpr size_t kBlock = 64;
+static_assert(kBlock <= kMinSize);
 
 WSFUZZ_AVX512 inline __m512i Repeat(MaskKey key) {
   return _mm512_set1_epi32(static_cast<int>(key.word()));
@@ -71,23 +72,35 @@ WSFUZZ_AVX512 inline __m512i Faults(__m512i previous, __m512i block) {
 
 WSFUZZ_AVX512 void Mask(const uint8_t* in, uint8_t* out, size_t size,
                         MaskKey key) {
-  size_t at = 0;
-  if (size >= 4 * kBlock) {
-    // A long run repays a partial first block that aligns the stores.
-    at = -reinterpret_cast<uintptr_t>(out) % kBlock;
-    UnmaskPart(in, out, 0, at, Repeat(key));
-  }
+  // A partial first block aligns the stores that follow.
+  size_t at = -reinterpret_cast<uintptr_t>(out) % kBlock;
+  UnmaskPart(in, out, 0, at, Repeat(key));
   const __m512i keys = Repeat(key.After(at));
-  for (; size - at >= kBlock; at += kBlock) UnmaskBlock(in, out, at, keys);
+#pragma GCC unroll 4
+  for (size_t blocks = (size - at) / kBlock; blocks > 0; --blocks) {
+    _mm512_storeu_si512(out + at, _mm512_loadu_si512(in + at) ^ keys);
+    at += kBlock;
+  }
   UnmaskPart(in, out, at, size - at, keys);
 }
 
 WSFUZZ_AVX512 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size,
                               MaskKey key) {
   const __m512i keys = Repeat(key);
+
+  // Leading ASCII needs only a look at its top bits.
+  size_t at = 0;
+  for (; size - at >= 2 * kBlock; at += 2 * kBlock) {
+    const __m512i first = _mm512_loadu_si512(in + at) ^ keys;
+    const __m512i second = _mm512_loadu_si512(in + at + kBlock) ^ keys;
+    if (!IsAscii(first | second)) break;
+    if (out == nullptr) continue;
+    _mm512_storeu_si512(out + at, first);
+    _mm512_storeu_si512(out + at + kBlock, second);
+  }
+
   __m512i previous = _mm512_setzero_si512();
   __m512i faults = _mm512_setzero_si512();
-  size_t at = 0;
   for (; size - at >= kBlock; at += kBlock) {
     const __m512i block = UnmaskBlock(in, out, at, keys);
     if (!IsAscii(previous | block)) faults |= Faults(previous, block);

@@ -17,28 +17,30 @@ namespace wsfuzz::core {
 [[gnu::always_inline]] inline void MaskBytes([[maybe_unused]] Kernels kernels,
                                              const uint8_t* in, uint8_t* out,
                                              size_t size, MaskKey key) {
-  if (size < kMinVectorSize) return MaskShort(in, out, size, key);
+  if (size < kShortSize) [[likely]] {
+    return MaskShort(in, out, size, key);
+  }
 #ifdef WSFUZZ_CORE_X86
-  if (kernels.path() == KernelPath::kAvx512) {
+  if (kernels.path() == KernelPath::kAvx512 && size >= avx512::kMinSize) {
     return avx512::Mask(in, out, size, key);
   }
-  if (kernels.path() == KernelPath::kAvx2) {
+  static_assert(avx2::kMinSize <= kShortSize);
+  if (kernels.path() != KernelPath::kPortable) {
     return avx2::Mask(in, out, size, key);
   }
 #endif
   portable::Mask(in, out, size, key);
 }
 
-inline bool UnmaskWholeText([[maybe_unused]] Kernels kernels, const uint8_t* in,
-                            uint8_t* out, size_t size, MaskKey key) {
+[[gnu::always_inline]] inline bool UnmaskWholeText(
+    [[maybe_unused]] Kernels kernels, const uint8_t* in, uint8_t* out,
+    size_t size, MaskKey key) {
 #ifdef WSFUZZ_CORE_X86
-  if (size >= kMinVectorSize) {
-    if (kernels.path() == KernelPath::kAvx512) {
-      return avx512::UnmaskText(in, out, size, key);
-    }
-    if (kernels.path() == KernelPath::kAvx2) {
-      return avx2::UnmaskText(in, out, size, key);
-    }
+  if (kernels.path() == KernelPath::kAvx512 && size >= avx512::kMinSize) {
+    return avx512::UnmaskText(in, out, size, key);
+  }
+  if (kernels.path() != KernelPath::kPortable && size >= avx2::kMinSize) {
+    return avx2::UnmaskText(in, out, size, key);
   }
 #endif
   return portable::UnmaskText(in, out, size, key);

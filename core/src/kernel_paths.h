@@ -5,7 +5,8 @@
 // UnmaskText() does the same, unless `out` is null, and returns whether the
 // unmasked bytes are valid UTF-8 from first to last, in whole characters.
 //
-// Neither touches a byte outside the `size` that it is given.
+// Neither touches a byte outside the `size` that it is given, which is at least
+// the kMinSize of its path.
 
 #ifndef WSFUZZ_CORE_SRC_KERNEL_PATHS_H_
 #define WSFUZZ_CORE_SRC_KERNEL_PATHS_H_
@@ -21,20 +22,20 @@
 
 namespace wsfuzz::core {
 
-// The vector paths require at least this many bytes.
-inline constexpr size_t kMinVectorSize = 32;
-
 namespace portable {
 void Mask(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 }  // namespace portable
 
 namespace avx2 {
+inline constexpr size_t kMinSize = 32;
 void Mask(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 }  // namespace avx2
 
 namespace avx512 {
+// Below this, the AVX2 loops are faster, and the AVX-512 path uses them.
+inline constexpr size_t kMinSize = 128;
 void Mask(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size, MaskKey key);
 }  // namespace avx512

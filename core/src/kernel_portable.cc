@@ -40,9 +40,9 @@ uint64_t Advance(uint64_t state, uint8_t byte) {
 
 void Mask(const uint8_t* in, uint8_t* out, size_t size, MaskKey key) {
   const uint64_t wide_key = WideKey(key);
-  for (; size >= 32; size -= 32) {
+  for (; size >= kShortSize; size -= kShortSize) {
     // All loads come first, which lets a compiler use the vectors it has.
-    uint64_t words[4];
+    uint64_t words[kShortSize / 8];
     std::memcpy(words, in, sizeof(words));
     for (uint64_t& word : words) word ^= wide_key;
     std::memcpy(out, words, sizeof(words));

@@ -20,7 +20,8 @@ bool IsAvailable(KernelPath path) {
   __builtin_cpu_init();
   if (path == KernelPath::kAvx2) return __builtin_cpu_supports("avx2");
   if (path == KernelPath::kAvx512) {
-    return __builtin_cpu_supports("avx512f") &&
+    return __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("avx512f") &&
            __builtin_cpu_supports("avx512bw") &&
            __builtin_cpu_supports("avx512vbmi");
   }

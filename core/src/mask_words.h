@@ -27,14 +27,17 @@ void MaskWord(const uint8_t*& in, uint8_t*& out, Word key) {
   out += sizeof(word);
 }
 
-// Masks fewer than 32 bytes, with one step for each bit of `size`.
+inline constexpr size_t kShortSize = 32;
+
+// Masks fewer than kShortSize bytes.
 [[gnu::always_inline]] inline void MaskShort(const uint8_t* in, uint8_t* out,
                                              size_t size, MaskKey key) {
-  if ((size & 16) != 0) {
+  if (size >= 16) {
     MaskWord(in, out, WideKey(key));
     MaskWord(in, out, WideKey(key));
   }
   if ((size & 8) != 0) MaskWord(in, out, WideKey(key));
+  if (size % 8 == 0) return;
   if ((size & 4) != 0) MaskWord(in, out, key.word());
   if ((size & 2) != 0) {
     MaskWord(in, out, key[0]);

@@ -29,8 +29,9 @@ inline uint16_t LoadBigEndian16(const uint8_t* bytes) {
   return static_cast<uint16_t>(bytes[0] << 8 | bytes[1]);
 }
 
-inline uint64_t LoadBigEndian64(const uint8_t* bytes) {
+[[gnu::always_inline]] inline uint64_t LoadBigEndian64(const uint8_t* bytes) {
   uint64_t value = 0;
+#pragma GCC unroll 8
   for (size_t i = 0; i < 8; ++i) value = value << 8 | bytes[i];
   return value;
 }

@@ -145,7 +145,7 @@ TEST_P(KernelTest, AcceptsEveryScalarValue) {
 }
 
 TEST_P(KernelTest, JudgesEveryPairOfBytesAcrossABlockEdge) {
-  Bytes text(72, 'a');
+  Bytes text(136, 'a');
   for (unsigned pair = 0; pair <= 0xFFFF; ++pair) {
     text[63] = static_cast<char>(pair >> 8);
     text[64] = static_cast<char>(pair);

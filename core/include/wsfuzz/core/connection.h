@@ -126,12 +126,28 @@ class Connection {
     uint64_t message_size = 0;
   };
 
+  // What the short path took, if anything. Unlike an Event, it fits registers.
+  struct WholeFrame {
+    EventType type = EventType::kNone;
+    bool ends_message = false;
+    uint32_t header_size = 0;
+    size_t length = 0;
+  };
+
+  // First bytes that have a short path of their own. Most frames are whole
+  // messages, and given that byte the compiler settles the rules that read it.
+  static constexpr int kWholeText = 0x81;
+  static constexpr int kWholeBinary = 0x82;
+  static constexpr int kAnyByte = -1;
+
   Connection(Role role, KeySource keys, const Options& options);
 
   Role role() const { return incoming_.decoder.role(); }
   Kernels kernels() const { return incoming_.decoder.kernels(); }
 
   // connection_receive.cc
+  template <int kFirstByte>
+  WholeFrame TakeWholeFrame(std::span<uint8_t> input);
   Event ReceiveInSteps(std::span<uint8_t> input, std::span<uint8_t> output);
   DataFrameBounds NextFrameBounds() const;
   Event Read(std::span<uint8_t> input);
@@ -160,6 +176,28 @@ class Connection {
 };
 
 static_assert(sizeof(Connection) <= 256);
+
+inline Event Connection::Receive(std::span<uint8_t> input,
+                                 std::span<uint8_t> output) {
+  if (state_ == State::kClosed || input.empty()) [[unlikely]] {
+    return {.consumed = input.size()};  // S-02, S-04
+  }
+  if (incoming_.decoder.at_frame_start()) [[likely]] {
+    const WholeFrame frame =
+        input[0] == kWholeBinary ? TakeWholeFrame<kWholeBinary>(input)
+        : input[0] == kWholeText ? TakeWholeFrame<kWholeText>(input)
+                                 : TakeWholeFrame<kAnyByte>(input);
+    if (frame.type != EventType::kNone) [[likely]] {
+      return {.type = frame.type,
+              .ends_message = frame.ends_message,
+              .consumed = frame.header_size + frame.length,
+              .payload = {input.data() + frame.header_size, frame.length}};
+    }
+  }
+  // The copy lets the caller keep the short path's event in registers.
+  const Event event = ReceiveInSteps(input, output);
+  return Event{event};
+}
 
 }  // namespace wsfuzz::core
 

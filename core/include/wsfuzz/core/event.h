@@ -34,7 +34,7 @@ struct Event {
   size_t consumed = 0;
   // Unmasked. A message's piece is part of the input. A control frame's payload
   // lies in the connection, and lasts until its next Receive().
-  std::span<const uint8_t> payload;
+  std::span<const uint8_t> payload = {};
 
   // How many bytes of reply are at the front of the output: none, or one frame.
   size_t written = 0;

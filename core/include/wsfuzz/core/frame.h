@@ -25,7 +25,8 @@ enum class Opcode : uint8_t {
 constexpr bool IsControl(Opcode opcode) { return opcode >= Opcode::kClose; }
 
 constexpr bool IsReserved(Opcode opcode) {
-  return opcode > (IsControl(opcode) ? Opcode::kPong : Opcode::kBinary);
+  return opcode > Opcode::kBinary &&
+         (opcode < Opcode::kClose || opcode > Opcode::kPong);
 }
 
 inline constexpr size_t kMaxHeaderSize = 14;

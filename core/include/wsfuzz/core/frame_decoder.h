@@ -66,7 +66,7 @@ class FrameDecoder {
   // The key, lined up with the next payload byte.
   MaskKey key() const { return header_.key.After(header_.length - remaining_); }
 
-  // Takes header bytes. Requires that no payload remains.
+  // Takes header bytes. Requires some input, and that no payload remains.
   [[nodiscard]] DecodeStep ReadHeader(std::span<const uint8_t> input,
                                       DataFrameBounds bounds);
   // The front of `input` that belongs to the current frame's payload.

@@ -33,15 +33,21 @@ class MessageAssembler {
   // Takes a kText or kBinary event. A message that comes in one piece is handed
   // back where it lies, with no copy.
   [[nodiscard]] Assembly Add(const Event& piece) {
-    if (piece.ends_message && size_ == 0 &&
-        piece.payload.size() <= buffer_.size()) {
-      return {Assembly::Status::kComplete, piece.payload};
+    const uint8_t* start = piece.payload.data();
+    uint64_t size = piece.payload.size();
+    if (size_ != 0 || !piece.ends_message) [[unlikely]] {
+      Append(piece.payload);
+      if (!piece.ends_message) return {};
+      start = buffer_.data();
+      size = size_;
+      size_ = 0;
     }
-    return Append(piece.payload, piece.ends_message);
+    if (size > buffer_.size()) return {Assembly::Status::kDropped, {}};
+    return {Assembly::Status::kComplete, {start, static_cast<size_t>(size)}};
   }
 
  private:
-  Assembly Append(std::span<const uint8_t> piece, bool ends_message);
+  void Append(std::span<const uint8_t> piece);
 
   std::span<uint8_t> buffer_;
   // Of the message so far. Larger than the buffer once it has overflowed.
