@@ -121,8 +121,9 @@ std::vector<Workload> AllWorkloads() {
         .message = MakeMessage(recipe.content, recipe.size, random),
         .read_size = recipe.read_size};
     const size_t wire_size = recipe.read_size == 1 ? 64 * kKiB : kWireSize;
-    while (workload.wire.size() < wire_size)
+    while (workload.wire.size() < wire_size) {
       AppendMessage(recipe, random, workload);
+    }
     workloads.push_back(std::move(workload));
   }
   return workloads;

@@ -31,10 +31,12 @@ class EchoServer {
       const ws::Event event = connection_.Receive(input, output_);
       input = input.subspan(event.consumed);
       Write(wire, output_, event.written);  // A Pong or a Close, if any.
-      if (event.type == ws::EventType::kText)
+      if (event.type == ws::EventType::kText) {
         Echo(event, ws::Opcode::kText, wire);
-      if (event.type == ws::EventType::kBinary)
+      }
+      if (event.type == ws::EventType::kBinary) {
         Echo(event, ws::Opcode::kBinary, wire);
+      }
     }
   }
 
@@ -87,8 +89,9 @@ int main() {
     if (event.type == ws::EventType::kText) {
       std::fwrite(event.payload.data(), 1, event.payload.size(), stdout);
     }
-    if (event.type == ws::EventType::kClose)
+    if (event.type == ws::EventType::kClose) {
       std::printf(" (closed with %d)\n", event.code);
+    }
   }
   return client.state() == ws::State::kClosed ? 0 : 1;
 }

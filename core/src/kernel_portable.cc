@@ -54,8 +54,23 @@ void Mask(const uint8_t* in, uint8_t* out, size_t size, MaskKey key) {
 
 bool UnmaskText(const uint8_t* in, uint8_t* out, size_t size, MaskKey key) {
   const uint64_t wide_key = WideKey(key);
-  uint64_t state = 0;
+
+  // Leading ASCII needs only a look at its top bits.
   size_t at = 0;
+  for (; size - at >= 16; at += 16) {
+    uint64_t low;
+    uint64_t high;
+    std::memcpy(&low, in + at, 8);
+    std::memcpy(&high, in + at + 8, 8);
+    low ^= wide_key;
+    high ^= wide_key;
+    if (((low | high) & kTopBits) != 0) break;
+    if (out == nullptr) continue;
+    std::memcpy(out + at, &low, 8);
+    std::memcpy(out + at + 8, &high, 8);
+  }
+
+  uint64_t state = 0;
   for (; size - at >= 8; at += 8) {
     uint64_t word;
     std::memcpy(&word, in + at, 8);

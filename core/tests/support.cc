@@ -68,8 +68,9 @@ Bytes EncodeUtf8(uint32_t scalar) {
   if (scalar < 0x80) return BigEndian(scalar, 1);
   unsigned more = scalar < 0x800 ? 1 : scalar < 0x10000 ? 2 : 3;
   Bytes bytes = BigEndian((0xFF80U >> more) | (scalar >> (6 * more)), 1);
-  while (more-- > 0)
+  while (more-- > 0) {
     bytes += BigEndian(0x80 | ((scalar >> (6 * more)) & 63), 1);
+  }
   return bytes;
 }
 
@@ -157,8 +158,9 @@ void Application::Record(const Event& event) {
     log_.push_back(std::string("fail ") + RuleId(event.rule) + " " + code +
                    " at " + std::to_string(received_));
   }
-  if (event.type != EventType::kText && event.type != EventType::kBinary)
+  if (event.type != EventType::kText && event.type != EventType::kBinary) {
     return;
+  }
 
   unfinished_ += payload;
   const Assembly assembly = assembler_.Add(event);
