@@ -9,9 +9,10 @@ function(wsfuzz_add_harness_library name)
   target_link_libraries(${name}
     PUBLIC ${arg_LIBRARIES} PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  wsfuzz_compile_together(${name})
 endfunction()
 
-# These three hold no endpoint, so the command can link them.
+# These four hold no endpoint, so the command can link them.
 wsfuzz_add_harness_library(wsfuzz_scenario SOURCES
   scenario/data.cc
   scenario/engine_decoder.cc
@@ -41,6 +42,13 @@ wsfuzz_add_harness_library(wsfuzz_mutator LIBRARIES wsfuzz_scenario SOURCES
   mutator/traffic.cc
   mutator/values.cc
   mutator/workpiece.cc)
+
+wsfuzz_add_harness_library(wsfuzz_minimizer LIBRARIES wsfuzz_scenario SOURCES
+  minimizer/contents.cc
+  minimizer/draft.cc
+  minimizer/minimize.cc
+  minimizer/search.cc
+  minimizer/structure.cc)
 
 if(WSFUZZ_BUILD_COMMAND)
   # afl-fuzz loads it, so it belongs with the programs that have no sanitizer.

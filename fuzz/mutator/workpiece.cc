@@ -85,11 +85,7 @@ std::optional<Opcode> Workpiece::OpenMessage(size_t gap, Flow flow) const {
 }
 
 uint64_t Workpiece::WireSize(const Step& step) const {
-  if (const auto* frame = std::get_if<WireFrame>(&step)) {
-    return frame->HeaderFor(scenario.settings.role).size() + frame->data.size();
-  }
-  const auto* bytes = std::get_if<WireBytes>(&step);
-  return bytes ? bytes->data.size() : 0;
+  return wsfuzz::WireSize(step, scenario.settings.role);
 }
 
 uint64_t Workpiece::Unread(size_t gap) const {

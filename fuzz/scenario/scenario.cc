@@ -41,6 +41,13 @@ Data* DataOf(Step& step) {
   return const_cast<Data*>(DataOf(std::as_const(step)));
 }
 
+uint64_t WireSize(const Step& step, Role receiver) {
+  if (const auto* frame = std::get_if<WireFrame>(&step)) {
+    return frame->HeaderFor(receiver).size() + frame->data.size();
+  }
+  return IsAnyOf<WireBytes>(step) ? DataOf(step)->size() : 0;
+}
+
 uint64_t ExpandedSize(const Step& step) {
   const Data* data = DataOf(step);
   return data ? SaturatingAdd(data->size(), HeaderAllowance(step)) : 0;

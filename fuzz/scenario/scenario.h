@@ -86,6 +86,9 @@ struct Scenario {
 const Data* DataOf(const Step& step);
 Data* DataOf(Step& step);
 
+// How many bytes a step puts on the wire to `receiver`.
+uint64_t WireSize(const Step& step, Role receiver);
+
 // What counts against the limits on expansion: all data, and the longest
 // header for each frame. UINT64_MAX if it is more.
 uint64_t ExpandedSize(const Step& step);

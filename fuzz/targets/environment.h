@@ -6,7 +6,7 @@
 
 namespace wsfuzz::environment {
 
-// "model", or the path of an adapter's shared object.
+// "core" (the linked endpoint), "model", or the path of an adapter's shared object.
 inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
 // The name of a kernel path that every input is to take.
 inline constexpr char kKernels[] = "WSFUZZ_KERNELS";

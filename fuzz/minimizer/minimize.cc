@@ -1,0 +1,84 @@
+#include "fuzz/minimizer/minimize.h"
+
+#include <algorithm>
+
+#include "fuzz/minimizer/search.h"
+#include "fuzz/scenario/lift.h"
+#include "fuzz/scenario/script.h"
+
+namespace wsfuzz {
+namespace {
+
+// Structure comes first: a later pass runs only when the earlier ones are done.
+void ShrinkFully(Search& search) {
+  using Pass = void (*)(Search&);
+  const std::vector<std::vector<Pass>> stages = {
+      {JoinReads, DropMessages, SimplifySettings, DropSingleSteps,
+       JoinFragments, SimplifyHeaders, ShortenData},
+      {SimplifyData},
+      {DropWireBytes}};
+  for (size_t stage = 0; stage < stages.size();) {
+    const size_t before = search.accepted();
+    for (const Pass pass : stages[stage]) pass(search);
+    stage = search.accepted() == before ? stage + 1 : 0;
+  }
+}
+
+// A fault of one kernel path must name that path, or the reproducer would fail
+// on another processor. Any other needs no path named.
+void NameKernelsIfTheyMatter(Scenario& scenario, const Reproduces& reproduces) {
+  std::vector<KernelPath> showing;
+  Scenario candidate = scenario;
+  for (const KernelPath path : {KernelPath::kPortable, KernelPath::kAvx2,
+                                KernelPath::kAvx512, KernelPath::kBest}) {
+    candidate.settings.kernels = path;
+    if (reproduces(candidate)) showing.push_back(path);
+  }
+  if (showing.empty()) return;
+  const bool all_show = showing.size() == kKernelPathNames.size();
+  scenario.settings.kernels = all_show ? KernelPath::kBest : showing[0];
+}
+
+// Data reads best folded, and hundreds of equal frames as one line.
+void Condense(Scenario& scenario) {
+  constexpr ptrdiff_t kLongestRow = 8;
+  std::vector<Step> steps;
+  for (auto step = scenario.steps.begin(); step != scenario.steps.end();) {
+    const auto end =
+        std::find_if(step, scenario.steps.end(),
+                     [&](const Step& other) { return other != *step; });
+    if (end - step > kLongestRow && std::holds_alternative<WireFrame>(*step) &&
+        Plays(scenario.settings.target, WireBytes{})) {
+      const Bytes wire = Expand({scenario.settings, {*step}}).wire;
+      steps.emplace_back(
+          WireBytes{Data(wire, static_cast<uint64_t>(end - step))});
+      step = end;
+      continue;
+    }
+    for (; step != end; ++step) {
+      steps.push_back(*step);
+      if (Data* data = DataOf(steps.back())) *data = Fold(data->Expand());
+    }
+  }
+  scenario.steps = std::move(steps);
+}
+
+}  // namespace
+
+Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces) {
+  Scenario smallest = scenario;
+  // Another path, or the frames read anew, can open the way to more.
+  std::optional<Draft::Weight> weight;
+  for (;;) {
+    Search search(smallest, reproduces);
+    ShrinkFully(search);
+    if (weight && search.best().Weigh() >= *weight) break;
+    weight = search.best().Weigh();
+    smallest = search.best().ToScenario();
+    NameKernelsIfTheyMatter(smallest, reproduces);
+  }
+  Condense(smallest);
+  return smallest;
+}
+
+}  // namespace wsfuzz

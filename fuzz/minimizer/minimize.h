@@ -1,0 +1,20 @@
+#ifndef WSFUZZ_FUZZ_MINIMIZER_MINIMIZE_H_
+#define WSFUZZ_FUZZ_MINIMIZER_MINIMIZE_H_
+
+#include <functional>
+
+#include "fuzz/scenario/scenario.h"
+
+namespace wsfuzz {
+
+// Whether a scenario still shows the finding, by its signature.
+using Reproduces = std::function<bool(const Scenario&)>;
+
+// Shrinks a scenario that reproduces until no single step of the minimizer
+// shrinks it further. The result reproduces, is spelled as frames, and depends
+// only on the input and on the answers.
+Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_MINIMIZER_MINIMIZE_H_

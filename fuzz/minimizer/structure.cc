@@ -1,0 +1,252 @@
+// The passes over messages, steps, headers and settings.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "fuzz/minimizer/search.h"
+
+namespace wsfuzz {
+namespace {
+
+// A data frame's or a data call's place in its message.
+struct Fragment {
+  size_t flow;  // From the peer, or from either side's calls.
+  Opcode opcode;
+  bool fin;
+};
+
+std::optional<Fragment> AsFragment(const Step& step) {
+  std::optional<Fragment> fragment;
+  if (const auto* frame = std::get_if<WireFrame>(&step)) {
+    fragment = {0, frame->opcode, frame->fin};
+  } else if (const auto* send = std::get_if<Send>(&step)) {
+    fragment = {1 + static_cast<size_t>(send->side), send->opcode, send->fin};
+  }
+  return fragment && !IsControl(fragment->opcode) ? fragment : std::nullopt;
+}
+
+void SetFragment(Step& step, Opcode opcode, bool fin) {
+  if (auto* frame = std::get_if<WireFrame>(&step)) {
+    frame->opcode = opcode;
+    frame->fin = fin;
+  } else if (auto* send = std::get_if<Send>(&step)) {
+    send->opcode = opcode;
+    send->fin = fin;
+  }
+}
+
+void Erase(Draft& draft, size_t first, size_t end) {
+  draft.steps.erase(draft.steps.begin() + static_cast<ptrdiff_t>(first),
+                    draft.steps.begin() + static_cast<ptrdiff_t>(end));
+}
+
+// The places between which steps can go without leaving half a message, or a
+// cut without its frame. The first is 0 and the last is the end.
+std::vector<size_t> MessageBoundaries(const Draft& draft) {
+  std::vector<size_t> boundaries;
+  std::array<bool, 3> inside{};
+  for (size_t i = 0; i < draft.steps.size(); ++i) {
+    const Step& step = draft.steps[i];
+    if (i == 0 || (inside == std::array<bool, 3>{} &&
+                   !std::holds_alternative<Read>(step))) {
+      boundaries.push_back(i);
+    }
+    if (const auto fragment = AsFragment(step)) {
+      inside[fragment->flow] = !fragment->fin;
+    }
+  }
+  boundaries.push_back(draft.steps.size());
+  return boundaries;
+}
+
+std::vector<size_t> StepBoundaries(const Draft& draft) {
+  std::vector<size_t> boundaries(draft.steps.size() + 1);
+  for (size_t i = 0; i < boundaries.size(); ++i) boundaries[i] = i;
+  return boundaries;
+}
+
+// Drops rows of units, halving their length, and from the end so that what is
+// left to try keeps its place.
+void DropUnits(Search& search,
+               std::vector<size_t> (*boundaries_of)(const Draft&)) {
+  for (size_t length = std::bit_ceil(boundaries_of(search.best()).size() - 1);
+       length > 0; length /= 2) {
+    const std::vector<size_t> boundaries = boundaries_of(search.best());
+    for (size_t end = boundaries.size() - 1; end > 0;) {
+      const size_t first = end - std::min(end, length);
+      const std::vector<Step>& steps = search.best().steps;
+      const size_t from = boundaries[first];
+      const size_t to = boundaries[end];
+      // Within a row of equal steps, one try stands for all.
+      const bool is_repeat = end + 1 < boundaries.size() &&
+                             2 * to - from <= steps.size() &&
+                             std::equal(&steps[from], &steps[to], &steps[to]);
+      if (!is_repeat) search.Try([&](Draft& draft) { Erase(draft, from, to); });
+      end = first;
+    }
+  }
+}
+
+// Lowers a number as far as it goes, by whole powers of two.
+template <typename Get>
+void Lower(Search& search, Get number_in) {
+  Draft current = search.best();
+  for (uint64_t step = std::bit_floor(uint64_t{number_in(current)}); step > 0;
+       step /= 2) {
+    if (number_in(current) < step) continue;
+    using Number = std::remove_reference_t<decltype(number_in(current))>;
+    const auto lower = static_cast<Number>(number_in(current) - step);
+    if (search.Try([&](Draft& draft) { number_in(draft) = lower; })) {
+      current = search.best();
+    }
+  }
+}
+
+void SimplifyFrame(Search& search, size_t index) {
+  const auto frame_in = [index](Draft& draft) -> WireFrame& {
+    return std::get<WireFrame>(draft.steps[index]);
+  };
+  using Edit = void (*)(WireFrame&);
+  constexpr Edit kEdits[] = {
+      [](WireFrame& frame) { frame.key.reset(); },
+      [](WireFrame& frame) { frame.key = frame.key ? Key{} : frame.key; },
+      [](WireFrame& frame) { frame.unmasked = false; },
+      [](WireFrame& frame) { frame.length.reset(); },
+      [](WireFrame& frame) { frame.form = LengthForm::k7Bit; },
+      [](WireFrame& frame) { frame.rsv &= 3; },
+      [](WireFrame& frame) { frame.rsv &= 5; },
+      [](WireFrame& frame) { frame.rsv &= 6; },
+      [](WireFrame& frame) { frame.fin = true; },
+      [](WireFrame& frame) {
+        if (frame.opcode == Opcode::kContinuation) frame.opcode = Opcode::kText;
+      },
+      // A length that the header alone gets wrong needs no payload.
+      [](WireFrame& frame) {
+        frame.length = frame.length.value_or(frame.data.size());
+        frame.data = frame.data.size() > 8 ? Data() : frame.data;
+      }};
+  const WireFrame& original = std::get<WireFrame>(search.best().steps[index]);
+  if (original == WireFrame{.opcode = original.opcode}) {
+    if (original.opcode != Opcode::kContinuation) return;
+  }
+  for (const Edit edit : kEdits) {
+    search.Try([&](Draft& draft) { edit(frame_in(draft)); });
+  }
+  if (std::get<WireFrame>(search.best().steps[index]).length) {
+    Lower(search,
+          [&](Draft& draft) -> uint64_t& { return *frame_in(draft).length; });
+  }
+}
+
+bool RepeatsPrevious(const Draft& draft, size_t index) {
+  return index > 0 && draft.steps[index] == draft.steps[index - 1];
+}
+
+}  // namespace
+
+void JoinReads(Search& search) {
+  search.Try([](Draft& draft) {
+    std::erase_if(draft.steps, [](const Step& step) {
+      return std::holds_alternative<Read>(step) ||
+             std::holds_alternative<Pass>(step);
+    });
+  });
+}
+
+void DropMessages(Search& search) { DropUnits(search, MessageBoundaries); }
+
+void DropSingleSteps(Search& search) {
+  DropUnits(search, StepBoundaries);
+  // Two neighbours that need each other may straddle every row tried above.
+  for (size_t end = search.best().steps.size(); end >= 2; --end) {
+    if (end > search.best().steps.size() ||
+        RepeatsPrevious(search.best(), end - 1)) {
+      continue;
+    }
+    search.Try([&](Draft& draft) { Erase(draft, end - 2, end); });
+  }
+}
+
+void JoinFragments(Search& search) {
+  for (size_t second = search.best().steps.size(); second-- > 1;) {
+    const std::vector<Step>& steps = search.best().steps;
+    const std::optional<Fragment> later = AsFragment(steps[second]);
+    if (!later || RepeatsPrevious(search.best(), second)) continue;
+    size_t first = second - 1;
+    const auto is_of_flow = [&](size_t index) {
+      const std::optional<Fragment> fragment = AsFragment(steps[index]);
+      return fragment && fragment->flow == later->flow;
+    };
+    while (first > 0 && !is_of_flow(first)) --first;
+    if (!is_of_flow(first)) continue;
+    const Opcode opcode = AsFragment(steps[first])->opcode;
+    // The later one takes the earlier one's place, with its data or without.
+    for (const bool keeps_data : {false, true}) {
+      if (search.Try([&](Draft& draft) {
+            if (keeps_data)
+              draft.Splice(second, 0, 0, *DataOf(draft.steps[first]));
+            SetFragment(draft.steps[second], opcode, later->fin);
+            Erase(draft, first, first + 1);
+          })) {
+        break;
+      }
+    }
+  }
+}
+
+void SimplifyHeaders(Search& search) {
+  for (size_t i = 0; i < search.best().steps.size(); ++i) {
+    const Step& step = search.best().steps[i];
+    if (RepeatsPrevious(search.best(), i)) continue;
+    if (std::holds_alternative<WireFrame>(step)) {
+      SimplifyFrame(search, i);
+    } else if (std::holds_alternative<Pass>(step)) {
+      search.Try(
+          [&](Draft& draft) { std::get<Pass>(draft.steps[i]).read = {}; });
+    } else if (std::holds_alternative<Send>(step)) {
+      using Edit = void (*)(Send&);
+      for (const Edit edit : std::array<Edit, 3>{
+               [](Send& send) { send.fin = true; },
+               [](Send& send) {
+                 send = {send.side, send.opcode, send.fin};
+               },
+               [](Send& send) { send.code = send.code ? 1000 : send.code; }}) {
+        search.Try([&](Draft& draft) { edit(std::get<Send>(draft.steps[i])); });
+      }
+    }
+  }
+}
+
+void SimplifySettings(Search& search) {
+  using Edit = void (*)(Settings&);
+  constexpr Edit kEdits[] = {
+      [](Settings& settings) { settings.limit = kDefaultLimit; },
+      [](Settings& settings) { settings.room.reset(); },
+      [](Settings& settings) { settings.keys.clear(); },
+      [](Settings& settings) {
+        if (!settings.keys.empty()) settings.keys.pop_back();
+      },
+      [](Settings& settings) { settings.alignment = 0; },
+      [](Settings& settings) {
+        settings.role = Role::kServer;
+        if (settings.target == Target::kClient)
+          settings.target = Target::kServer;
+      }};
+  for (const Edit edit : kEdits) {
+    search.Try([&](Draft& draft) { edit(draft.settings); });
+  }
+  const Settings settings = search.best().settings;
+  if (settings.limit != kDefaultLimit) {
+    Lower(search,
+          [](Draft& draft) -> uint64_t& { return draft.settings.limit; });
+  }
+  if (settings.room) {
+    Lower(search,
+          [](Draft& draft) -> uint64_t& { return *draft.settings.room; });
+  }
+  Lower(search,
+        [](Draft& draft) -> uint8_t& { return draft.settings.alignment; });
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,61 @@
+#include "fuzz/scenario/text_form.h"
+#include "tools/command/commands/commands.h"
+#include "tools/command/findings/reproducer.h"
+#include "tools/command/support/console.h"
+#include "tools/command/support/interrupt.h"
+#include "tools/command/support/json.h"
+
+namespace wsfuzz {
+namespace {
+
+absl::Status DoesNotReproduce(const MinimizeOptions& options,
+                              const ScenarioFile& file) {
+  std::string targets;
+  for (const Target target : file.targets()) {
+    targets += Cat(targets.empty() ? "" : ", ", Name(target));
+  }
+  return InputError(
+      Shown(options.input), ": does not reproduce, read as the ",
+      Name(file.form()), " form\n  targets tried: ", targets,
+      "\n  build tried:   ", options.subject.Describe(),
+      "\nName what it was found with: --target, --impl, --sanitizer, --arch.");
+}
+
+}  // namespace
+
+ExitOr MinimizeCommand(const MinimizeOptions& options) {
+  ASSIGN_OR_RETURN(const ScenarioFile file,
+                   ScenarioFile::Read(options.input, options.hints));
+  RETURN_IF_ERROR(RefuseToOverwrite(options.input, options.output));
+  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
+  Player player(programs);
+  ASSIGN_OR_RETURN(const std::optional<Reproducer> original,
+                   Reproduce(player, file));
+  if (!original) return DoesNotReproduce(options, file);
+
+  CatchInterrupts();
+  ASSIGN_OR_RETURN(const Reproducer smallest,
+                   MinimizeReproducer(player, *original));
+  RETURN_IF_ERROR(WriteReproducer(options.output, smallest, options.subject,
+                                  FormByEnding(options.output)));
+  if (Interrupted()) Note("Stopped early: this is the smallest so far.");
+  const auto& [scenario, symptom] = smallest;
+  if (options.json) {
+    Print(JsonLine({{"id", symptom.id},
+                    {"signature", symptom.signature},
+                    {"target", Name(scenario.settings.target)},
+                    {"wire_bytes", WireBytesOf(scenario)},
+                    {"steps", CountSteps(scenario)},
+                    {"reproducer", options.output.string()}}));
+  } else {
+    Print(Cat(
+        symptom.explanation, "\n", Indent(WriteTextForm(scenario), "    "),
+        "\nFrom ", Grouped(WireBytesOf(original->scenario)),
+        " bytes on the wire to ", Grouped(WireBytesOf(scenario)), ", in ",
+        Count(CountSteps(scenario), "step"),
+        ".\n  Show it:  ", ReplayLine(options.output, options.subject), "\n"));
+  }
+  return Exit::kFinding;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "tools/command/commands/commands.h"
+#include "tools/command/findings/trace_json.h"
+#include "tools/command/support/console.h"
+
+namespace wsfuzz {
+namespace {
+
+std::string VerdictAsText(const Examination& examination) {
+  if (!examination.symptom) return "No violation.\n";
+  const Result& result = examination.result;
+  std::string text = examination.report;
+  if (!result.comparison.empty()) {
+    text += Cat("Beside the model:\n", Indent(result.comparison, "  "));
+  }
+  text += Cat("Violation: ", examination.symptom->explanation);
+  for (size_t i = 1; i < result.objections.size(); ++i) {
+    text += Cat("  also: ", result.objections[i].Signature(), "\n");
+  }
+  return text;
+}
+
+ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
+                  Player& player) {
+  ASSIGN_OR_RETURN(const ScenarioFile file,
+                   ScenarioFile::Read(path, options.hints));
+  const Scenario scenario = file.scenario();
+  ASSIGN_OR_RETURN(const Examination examination,
+                   player.Examine(scenario, RequestKind::kEverything));
+  const std::string_view target = Name(scenario.settings.target);
+  if (options.json) {
+    Json json = ExaminationAsJson(examination);
+    json["file"] = path.string();
+    json["form"] = Name(file.form());
+    json["target"] = target;
+    Print(JsonLine(json));
+  } else {
+    Print(Cat(Shown(path), ": ", Name(file.form()), " form, target ", target,
+              "\n", examination.result.timeline, VerdictAsText(examination),
+              "\n"));
+  }
+  return examination.symptom ? Exit::kFinding : Exit::kClean;
+}
+
+}  // namespace
+
+ExitOr ReplayCommand(const ReplayOptions& options) {
+  const std::vector<Path> paths = InputFiles(options.inputs);
+  if (paths.empty())
+    return Error("there is no scenario in ", Shown(options.inputs[0]));
+  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
+  Player player(programs);
+  std::map<Exit, size_t> counts;
+  for (const Path& path : paths) {
+    const ExitOr exit = ReplayFile(path, options, player);
+    if (!exit.ok() && !absl::IsInvalidArgument(exit.status())) return exit;
+    if (!exit.ok()) Note(exit.status());
+    ++counts[exit.value_or(Exit::kTrouble)];
+  }
+  const Exit worst = counts.rbegin()->first;
+  if (!options.json && counts[Exit::kTrouble] < paths.size()) {
+    Print(Cat("Played ",
+              Count(paths.size() - counts[Exit::kTrouble], "scenario"), " on ",
+              options.subject.Describe(), ": ", counts[Exit::kFinding],
+              " with a violation.\n"));
+  }
+  return worst;
+}
+
+}  // namespace wsfuzz

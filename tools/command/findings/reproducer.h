@@ -1,0 +1,47 @@
+// From an input that shows a symptom to a few lines that read as a bug report.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
+#define WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
+
+#include <optional>
+#include <string>
+
+#include "fuzz/scenario/scenario.h"
+#include "tools/command/findings/scenario_file.h"
+#include "tools/command/subject/player.h"
+
+namespace wsfuzz {
+
+struct Reproducer {
+  Scenario scenario;
+  Symptom symptom;  // Of that very scenario.
+};
+
+// The file's scenario for the first of its targets that shows a symptom.
+absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
+                                                    const ScenarioFile& file);
+
+// The smallest scenario with the same signature. After Ctrl-C, the smallest so
+// far.
+absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
+                                              const Reproducer& original);
+
+// Writes it under comments that explain it and say how to replay it.
+absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
+                             const Subject& subject, Form form = Form::kText);
+
+std::string ReplayLine(const Path& path, const Subject& subject);
+
+// The bytes that the scenario has the endpoint receive. For a pair, the payload
+// bytes that its calls send.
+uint64_t WireBytesOf(const Scenario& scenario);
+
+// Its reads and calls. Putting bytes on the wire is no step of the endpoint.
+size_t CountSteps(const Scenario& scenario);
+
+// A file name for a signature.
+std::string SlugOf(std::string_view signature);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_

@@ -1,0 +1,27 @@
+// Where the command finds its data and its programs.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_SUBJECT_CHECKOUT_H_
+#define WSFUZZ_TOOLS_COMMAND_SUBJECT_CHECKOUT_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/command/support/files.h"
+
+namespace wsfuzz {
+
+// A file or folder of the source tree, such as "seeds".
+Path InCheckout(const Path& relative);
+
+// Installs what the CMake preset needs and builds these of its targets, if they
+// are missing or stale. Gives the folder that holds the preset's programs.
+absl::StatusOr<Path> BuildPrograms(std::string_view preset,
+                                   const std::vector<std::string>& targets);
+
+// How to call this command, for lines that are meant to be pasted.
+std::string CommandName();
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_SUBJECT_CHECKOUT_H_

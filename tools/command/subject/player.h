@@ -1,0 +1,52 @@
+// The command's end of the player: a child process that holds the code under
+// test, and is started again whenever that ends it.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_SUBJECT_PLAYER_H_
+#define WSFUZZ_TOOLS_COMMAND_SUBJECT_PLAYER_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "fuzz/player/result.h"
+#include "fuzz/scenario/scenario.h"
+#include "tools/command/subject/subject.h"
+#include "tools/command/subject/symptom.h"
+
+namespace wsfuzz {
+
+// Processor time after which a small scenario counts as a hang.
+inline constexpr absl::Duration kHangTime = absl::Seconds(10);
+
+struct Examination {
+  std::optional<Symptom> symptom;
+  Result result;       // Empty if the player died.
+  std::string report;  // What it printed then, for RequestKind::kEverything.
+};
+
+// Use each from one thread.
+class Player {
+ public:
+  explicit Player(Programs programs);
+  Player(Player&&) noexcept;
+  ~Player();
+
+  // An error is a failure of the tool, never of the code under test.
+  absl::StatusOr<Examination> Examine(const Scenario& scenario,
+                                      RequestKind kind,
+                                      absl::Duration hang_time = kHangTime);
+
+ private:
+  class Process;
+
+  Programs programs_;
+  std::unique_ptr<Process> process_;
+  // Symbolizing a stack takes far longer than crashing, so it is done once.
+  std::map<std::string, Symptom> symptom_by_fingerprint_;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_SUBJECT_PLAYER_H_

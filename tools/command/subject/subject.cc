@@ -1,0 +1,139 @@
+#include "tools/command/subject/subject.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "fuzz/targets/environment.h"
+#include "tools/command/subject/checkout.h"
+#include "tools/command/subject/mutant_list.h"
+#include "tools/command/support/console.h"
+
+namespace wsfuzz {
+namespace {
+
+constexpr std::string_view kMutantPrefix = "mutant:";
+
+absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
+  const bool is_memory = subject.sanitizer == "memory";
+  const bool is_32_bit = subject.arch == "i386";
+  if (is_memory && is_32_bit)
+    return Error("MemorySanitizer has no 32-bit form");
+  if (engine == Engine::kAfl) {
+    if (is_memory || is_32_bit) {
+      return Error(
+          "AFL++ runs with --sanitizer address and --arch x86_64 only");
+    }
+    return subject.no_model ? "afl-no-model" : "afl";
+  }
+  if (is_memory) return "memory";
+  if (is_32_bit) return "address-i386";
+  return subject.no_model ? "address-no-model" : "address";
+}
+
+// The name of the CMake target that makes its shared object, if it has one.
+absl::StatusOr<std::string> LibraryOf(const Subject& subject) {
+  const std::string& name = subject.implementation;
+  if (name.starts_with(kMutantPrefix)) {
+    ASSIGN_OR_RETURN(const Mutant mutant,
+                     FindMutant(name.substr(kMutantPrefix.size())));
+    return Cat("mutant_", mutant.name);
+  }
+  if (name == "model" && !subject.WhyNoModel().empty()) {
+    return Error("--impl model cannot be had ", subject.WhyNoModel());
+  }
+  if (name == "core" || name == "model") return "";
+  return Error("--impl is core, model or mutant:NAME, not `", Printable(name),
+               "`");
+}
+
+}  // namespace
+
+std::string_view Subject::WhyNoModel() const {
+  if (sanitizer == "memory") return "under MemorySanitizer";
+  if (arch == "i386") return "in a 32-bit build";
+  return no_model ? "with --no-model" : "";
+}
+
+std::string Subject::Describe() const {
+  const std::string build =
+      Cat(Printable(implementation), arch == "i386" ? " as 32-bit code" : "",
+          sanitizer == "memory" ? " with MSan" : " with ASan and UBSan");
+  if (implementation == "model") return build;
+  return WhyNoModel().empty() ? Cat(build, ", against the model")
+                              : Cat(build, ", by the monitors alone (no model ",
+                                    WhyNoModel(), ")");
+}
+
+std::string Subject::Flags() const {
+  const Subject defaults;
+  const auto flag = [](std::string_view name, const std::string& value,
+                       const std::string& usual) {
+    return value == usual ? "" : Cat(" --", name, " ", ShellWord(value));
+  };
+  return Cat(flag("impl", implementation, defaults.implementation),
+             flag("sanitizer", sanitizer, defaults.sanitizer),
+             flag("arch", arch, defaults.arch), no_model ? " --no-model" : "");
+}
+
+Path Programs::player() const { return folder / "wsfuzz_player"; }
+
+Path Programs::fuzzer(Target target) const {
+  return folder / Cat(Name(target), "_fuzzer");
+}
+
+absl::StatusOr<std::vector<Programs>> BuildSubjects(
+    const std::vector<Subject>& subjects, const std::vector<Target>& targets,
+    Engine engine) {
+  ASSIGN_OR_RETURN(const std::string preset, PresetOf(subjects.at(0), engine));
+  std::vector<std::string> wanted;
+  if (engine == Engine::kLibFuzzer) wanted.push_back(Programs().player());
+  for (const Target target : targets)
+    wanted.push_back(Programs().fuzzer(target));
+  std::vector<std::string> libraries;
+  for (const Subject& subject : subjects) {
+    ASSIGN_OR_RETURN(libraries.emplace_back(), LibraryOf(subject));
+    if (!libraries.back().empty()) wanted.push_back(libraries.back());
+  }
+  ASSIGN_OR_RETURN(const Path folder, BuildPrograms(preset, wanted));
+
+  std::vector<Programs> built;
+  for (size_t i = 0; i < subjects.size(); ++i) {
+    const std::string choice = libraries[i].empty()
+                                   ? subjects[i].implementation
+                                   : (folder / (libraries[i] + ".so")).string();
+    built.push_back({folder, {{environment::kImplementation, choice}}});
+  }
+  return built;
+}
+
+absl::StatusOr<Programs> BuildSubject(const Subject& subject,
+                                      const std::vector<Target>& targets,
+                                      Engine engine) {
+  ASSIGN_OR_RETURN(auto built, BuildSubjects({subject}, targets, engine));
+  return built[0];
+}
+
+void AddSanitizerOptions(Environment& environment, std::string_view options) {
+  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"}) {
+    const char* users = std::getenv(name);
+    environment[name] = Cat(users ? users : "", users ? ":" : "", options);
+  }
+}
+
+std::vector<Target> AllTargets() {
+  std::vector<Target> targets(kTargetNames.size());
+  for (size_t i = 0; i < targets.size(); ++i)
+    targets[i] = static_cast<Target>(i);
+  return targets;
+}
+
+std::vector<Target> TargetsOrAll(const std::vector<Target>& named) {
+  std::vector<Target> targets = AllTargets();
+  std::erase_if(targets, [&](Target target) {
+    return !named.empty() &&
+           std::count(named.begin(), named.end(), target) == 0;
+  });
+  return targets;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,59 @@
+// The code under test, and the build in which it runs.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_SUBJECT_SUBJECT_H_
+#define WSFUZZ_TOOLS_COMMAND_SUBJECT_SUBJECT_H_
+
+#include <string>
+#include <vector>
+
+#include "fuzz/scenario/settings.h"
+#include "tools/command/support/files.h"
+#include "tools/command/support/process.h"
+
+namespace wsfuzz {
+
+enum class Engine { kLibFuzzer, kAfl };
+
+struct Subject {
+  std::string implementation = "core";
+  std::string sanitizer = "address";  // Or "memory".
+  std::string arch = "x86_64";        // Or "i386".
+  bool no_model = false;
+
+  // Why the model is not compared, or nothing if it is.
+  std::string_view WhyNoModel() const;
+  // Such as "core with ASan and UBSan, against the model".
+  std::string Describe() const;
+  // The flags that choose this subject, each after a space.
+  std::string Flags() const;
+};
+
+// A subject's programs, built and ready to start.
+struct Programs {
+  Path folder;
+  Environment environment;
+
+  Path player() const;
+  Path fuzzer(Target target) const;
+};
+
+// Builds the player for libFuzzer's build, and the fuzzers of `targets`.
+absl::StatusOr<Programs> BuildSubject(const Subject& subject,
+                                      const std::vector<Target>& targets = {},
+                                      Engine engine = Engine::kLibFuzzer);
+
+// The same for several subjects of one build, at once.
+absl::StatusOr<std::vector<Programs>> BuildSubjects(
+    const std::vector<Subject>& subjects, const std::vector<Target>& targets,
+    Engine engine);
+
+// Sets these options for every sanitizer, after any that the user has set.
+void AddSanitizerOptions(Environment& environment, std::string_view options);
+
+std::vector<Target> AllTargets();
+// Each of `named` once, or all if none is.
+std::vector<Target> TargetsOrAll(const std::vector<Target>& named);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_SUBJECT_SUBJECT_H_

@@ -1,0 +1,136 @@
+#include "tools/command/subject/symptom.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "fuzz/scenario/strings.h"
+#include "tools/command/support/console.h"
+
+namespace wsfuzz {
+namespace {
+
+// More would split one fault by the paths that lead to it.
+constexpr size_t kSignatureFrames = 2;
+constexpr size_t kExplainedFrames = 5;
+
+std::vector<std::string> LinesOf(std::string_view log) {
+  std::vector<std::string> lines = absl::StrSplit(std::string(log), '\n');
+  for (std::string& line : lines) absl::StripAsciiWhitespace(&line);
+  return lines;
+}
+
+bool Holds(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// The rest of `text` after `marker`, or nothing.
+std::string After(std::string_view text, std::string_view marker) {
+  const size_t at = text.find(marker);
+  return at == std::string_view::npos ? ""
+                                      : Cat(text.substr(at + marker.size()));
+}
+
+std::string FirstWord(const std::string& text) {
+  return text.substr(0, text.find_first_of(" :"));
+}
+
+// The frames of the log's first stack, as "#3 0x4f in f(int) /src/f.cc:7:2".
+std::vector<std::string> FirstStack(const std::vector<std::string>& lines) {
+  const auto is_frame = [](const std::string& line) {
+    return line.starts_with('#') && Holds(line, " 0x");
+  };
+  const auto first = std::find_if(lines.begin(), lines.end(), is_frame);
+  return {first, std::find_if_not(first, lines.end(), is_frame)};
+}
+
+// Not of a runtime, the standard library or the harness. An adapter counts.
+bool IsUnderTest(const std::string& frame) {
+  const std::string place = After(frame, " /");
+  const bool is_harness = Holds(place, "/fuzz/") && !Holds(place, "adapter") &&
+                          !Holds(place, "/mutants/");
+  return !place.empty() && !is_harness && !Holds(place, "/include/c++/") &&
+         !Holds(place, "/lib/clang/") && !Holds(place, "compiler-rt") &&
+         !Holds(frame, " in __");
+}
+
+// Without its scope, template arguments and parameters, which inlining changes.
+std::string FunctionOf(const std::string& frame) {
+  const std::string full = absl::StrReplaceAll(
+      After(frame, " in "), {{"(anonymous namespace)::", ""}});
+  std::string name;
+  int depth = 0;
+  for (const char c : full.substr(0, full.find(" /"))) {
+    if (c == '(' && depth == 0) break;
+    depth += c == '<' ? 1 : 0;
+    if (depth == 0) name += c;
+    depth -= c == '>' && depth > 0 ? 1 : 0;
+  }
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+std::string KindOf(const std::string& summary) {
+  std::string kind = FirstWord(After(summary, ": "));
+  if (kind == "deadly") return "crash";
+  return absl::ascii_isdigit(static_cast<unsigned char>(kind[0]))
+             ? "memory-leak"
+             : kind;
+}
+
+}  // namespace
+
+Symptom SymptomOf(const Objection& objection) {
+  return {Cat(Name(objection.id)), objection.Signature(), objection.Detail(),
+          objection.Explanation()};
+}
+
+Symptom BareSymptom(std::string_view id, std::string_view detail) {
+  return {Cat(id), Cat(id), Cat(detail), Cat(id, ": ", detail, "\n")};
+}
+
+std::optional<Symptom> ReadReport(std::string_view log) {
+  const std::vector<std::string> lines = LinesOf(log);
+  const auto line_after = [&](std::string_view marker) {
+    for (const std::string& line : lines) {
+      if (Holds(line, marker)) return Printable(After(line, marker));
+    }
+    return std::string();
+  };
+  if (const std::string token = line_after("DEDUP_TOKEN: ");
+      FindId(FirstWord(token))) {
+    return Symptom{FirstWord(token), token, token, token + '\n'};
+  }
+  const std::string summary = line_after("SUMMARY: ");
+  if (summary.empty()) return std::nullopt;
+  const std::string id = KindOf(summary);
+  if (id == kTimeoutId || id == kOutOfMemoryId) return BareSymptom(id, summary);
+
+  std::string detail = line_after("runtime error: ");
+  if (detail.empty()) detail = FirstWord(summary) + " reported " + id;
+  Symptom symptom{id, id, detail, Cat(id, ": ", detail, "\n")};
+  size_t frames = 0;
+  for (const std::string& frame : FirstStack(lines)) {
+    if (!IsUnderTest(frame) || ++frames > kExplainedFrames) continue;
+    const std::string function = Printable(FunctionOf(frame));
+    if (frames <= kSignatureFrames) {
+      symptom.signature += Cat(frames == 1 ? " in " : " from ", function);
+    }
+    symptom.explanation +=
+        Cat("  in ", function, " (",
+            Printable(frame.substr(frame.rfind('/') + 1)), ")\n");
+  }
+  return symptom;
+}
+
+std::string FingerprintOf(std::string_view log) {
+  std::string fingerprint = FirstWord(After(After(log, "SUMMARY: "), ": "));
+  for (const std::string& frame : FirstStack(LinesOf(log))) {
+    fingerprint += After(frame, "(");
+  }
+  return fingerprint;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,70 @@
+// Child processes. They start from an argument list, never through a shell, and
+// none outlives the thread that started it.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_SUPPORT_PROCESS_H_
+#define WSFUZZ_TOOLS_COMMAND_SUPPORT_PROCESS_H_
+
+#include <sys/types.h>
+#include <unistd.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "tools/command/support/status.h"
+
+namespace wsfuzz {
+
+using Environment = std::map<std::string, std::string>;
+
+struct Launch {
+  std::vector<std::string> arguments;
+  Environment environment;  // On top of ours.
+  int input = STDIN_FILENO;
+  int output = STDERR_FILENO;
+  int errors = STDERR_FILENO;
+  // Code under test: out of reach of the terminal's Ctrl-C, which is ours to
+  // handle, with no core dump, and with the same addresses in every run.
+  bool is_subject = false;
+  int niceness = 0;
+  std::vector<int> cores;  // None: any.
+};
+
+class Child {
+ public:
+  static absl::StatusOr<Child> Start(const Launch& launch);
+
+  Child(Child&& other) noexcept;
+  Child& operator=(Child&&) = delete;
+  // Kills it if it still runs.
+  ~Child();
+
+  void Signal(int signal) const;
+  // The exit status, or 128 plus the signal that ended it.
+  int Wait();
+  // The same, unless it still runs.
+  std::optional<int> Poll();
+
+  absl::Duration ProcessorTime() const;
+  uint64_t ResidentBytes() const;
+
+ private:
+  Child(pid_t id, bool leads_group) : id_(id), leads_group_(leads_group) {}
+  std::optional<int> Reap(int options);
+
+  pid_t id_;
+  bool leads_group_;
+  std::optional<int> status_;
+};
+
+// Fails unless the program exits with status 0.
+absl::Status RunToEnd(const Launch& launch);
+
+// The processors that we may use, beginning with the one that we are on.
+std::vector<int> UsableCores(std::optional<size_t> most = std::nullopt);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_SUPPORT_PROCESS_H_

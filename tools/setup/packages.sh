@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Installs Debian packages, with the user's consent.
+
+say() { printf '%s\n' "$*" >&2; }
+
+# Asks, unless nobody needs to be asked or nobody can answer.
+confirm() {
+  if [[ $EUID -eq 0 || -n ${CI:-} ]]; then return 0; fi
+  if [[ ! -t 0 ]]; then
+    say "There is no terminal to ask on. Run this in one, or set CI=1 to agree."
+    return 1
+  fi
+  local answer
+  read -r -p "Go ahead? [y/N] " answer || return 1
+  [[ $answer == [yY]* ]]
+}
+
+as_root() {
+  if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# Prints those of the packages that are not installed.
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ $installed$'\n' == *"installed $package"$'\n'* &&
+      $installed$'\n' != *"not-installed $package"$'\n'* ]] || echo "$package"
+  done
+}
+
+# Prints what installing would take, as far as apt's lists tell.
+size_of_packages() {
+  LC_ALL=C apt-get install --no-install-recommends --print-uris -y "$@" 2>/dev/null |
+    grep -E '^(Need to get|After this operation)'
+}
+
+install_packages() {
+  if ! has_apt; then
+    say "This is not Debian or Ubuntu. Have your system's equivalents of these:"
+    say "  $*"
+    return 0
+  fi
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  say "wsfuzz needs these packages: ${missing[*]}"
+  if [[ $EUID -ne 0 && -z ${CI:-} ]] && ! size_of_packages "${missing[@]}" >&2; then
+    say "apt must update its lists before it can tell their size."
+    confirm || return 1
+    as_root apt-get update -qq >&2 || return 1
+    size_of_packages "${missing[@]}" >&2 || true
+  fi
+  confirm || return 1
+  as_root apt-get update -qq >&2 || return 1
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -q -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
