@@ -40,6 +40,21 @@ void RequireStreamedPrefix(const Run& run, Judge& judge) {
                Cat("payload ", Contrast(streamed, received.data)));
 }
 
+// A decoder delivers no messages, so it owes all the payload of a whole frame.
+void RequireStreamedFrames(const Run& run, Judge& judge) {
+  const Stream& received = run.reading.received;
+  const ByteView streamed = run.trace.streamed();
+  for (const Frame& frame : received.frames) {
+    if (!frame.whole() || frame.payload_size == 0) continue;
+    judge.Arose();
+    if (streamed.size() < frame.payload_start + frame.payload_size) {
+      return judge.Object({frame.end}, "payload missing",
+                          Cat("payload ", Contrast(received.data, streamed)),
+                          Cat("payload ", Contrast(streamed, received.data)));
+    }
+  }
+}
+
 struct FinishedMessage {
   Opcode type = Opcode::kText;
   Bytes data;
@@ -118,6 +133,7 @@ void F02(const Run& run, Judge& judge) {
 void F05(const Run& run, Judge& judge) {
   RequireStreamedPrefix(run, judge);
   const Stream& received = run.reading.received;
+  if (received.frames_only) return RequireStreamedFrames(run, judge);
   for (const Message& message : received.messages) {
     const Record* delivery = MessageAt(run.trace, {message.end});
     if (!delivery) continue;

@@ -13,6 +13,12 @@ bool SentBreaks(const Run& run, Id rule) {
   return run.reading.sent.fault && run.reading.sent.fault->rule == rule;
 }
 
+bool SendsCloseOnRequest(const Run& run, Moment at) {
+  return at.call != 0 &&
+         run.script.calls[at.call - 1].opcode == Opcode::kClose &&
+         run.trace.Find(Event::kSent, at);
+}
+
 // A valid stream does not fail, an invalid one does by its bad frame's end, and
 // there is no second outcome.
 void RequireOneOutcome(const Run& run, Judge& judge) {
@@ -81,11 +87,10 @@ void M04(const Run& run, Judge& judge) {
   RequireOneOutcome(run, judge);
   for (const Record& record : run.trace.records()) {
     if (record.event != Event::kState) continue;
-    const bool has_cause =
-        record.state == State::kClosing
-            ? run.trace.Find(Event::kSent, record.at) && record.at.call != 0
-            : run.trace.Find(Event::kClose, record.at) ||
-                  run.trace.Find(Event::kFail, record.at);
+    const bool has_cause = record.state == State::kClosing
+                               ? SendsCloseOnRequest(run, record.at)
+                               : run.trace.Find(Event::kClose, record.at) ||
+                                     run.trace.Find(Event::kFail, record.at);
     if (!has_cause) {
       return judge.Object(record.at, "state changed with no cause",
                           "no change of state");

@@ -14,6 +14,13 @@ std::string_view Place(Id rule, Opcode opcode) {
   return opcode == Opcode::kClose ? " in a close reason" : " in text";
 }
 
+// Whether the failure comes with the fault, but names a rule that is judged
+// before the broken one, and so holds.
+bool NamesUnbrokenRule(const Record& failure, const Fault& fault) {
+  return failure.at == Moment{fault.earliest} && failure.rule &&
+         Outranks(*failure.rule, fault.rule);
+}
+
 void RequireFailure(const Run& run, const Fault& fault, Judge& judge) {
   const Record* failure = run.trace.First(Event::kFail);
   const Moment earliest{fault.earliest};
@@ -24,7 +31,7 @@ void RequireFailure(const Run& run, const Fault& fault, Judge& judge) {
   };
   if (!failure || failure->at > Moment{fault.latest}) {
     if (fault.latest != kNever) object(earliest, "wrongly accepted");
-  } else if (failure->at < earliest) {
+  } else if (failure->at < earliest || NamesUnbrokenRule(*failure, fault)) {
     return;  // That is for the rule it names to answer.
   } else if (failure->rule && failure->rule != fault.rule) {
     // A later rule caught what this one let by.
@@ -42,12 +49,15 @@ void Rule(const Run& run, Judge& judge) {
     judge.Arose();
     RequireFailure(run, *received.fault, judge);
   }
-  const Record* failure = UnjustFailure(run);
-  if (failure && failure->rule == judge.id()) {
+  const Record* failure = run.trace.First(Event::kFail);
+  if (!failure || failure->rule != judge.id()) return;
+  if (UnjustFailure(run) ||
+      (received.fault && NamesUnbrokenRule(*failure, *received.fault))) {
     const Frame* frame = received.FrameAt(failure->at.offset);
     const Opcode opcode = frame ? frame->header.opcode : Opcode::kText;
-    judge.Object(failure->at, Cat("wrongly refused", Place(judge.id(), opcode)),
-                 "no failure, as no rule is broken so far");
+    judge.Object(
+        failure->at, Cat("wrongly refused", Place(judge.id(), opcode)),
+        Cat("no failure for ", Name(judge.id()), ", which holds so far"));
   }
 }
 

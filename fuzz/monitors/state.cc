@@ -80,7 +80,7 @@ void S02(const Run& run, Judge& judge) {
   }
 }
 
-// No data frame follows our Close, and none is held back before it.
+// No data frame follows our Close. X-06 sees that those before it get through.
 void S03(const Run& run, Judge& judge) {
   const SentFrame* close = run.reading.FirstSentClose();
   if (!close) return;

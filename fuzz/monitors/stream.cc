@@ -23,9 +23,11 @@ size_t FrameEnd(ByteView wire, size_t start, const Header& header) {
   return start + header.size() + static_cast<size_t>(header.length);
 }
 
+// A message that a Close interrupts never ends.
 size_t MessageEnd(ByteView wire, size_t start) {
   while (start < wire.size()) {
     const Header header = ParseHeader(wire.subspan(start));
+    if (header.opcode == Opcode::kClose) break;
     start = FrameEnd(wire, start, header);
     if (header.fin && !IsControl(header.opcode)) return start;
   }

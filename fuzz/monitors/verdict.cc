@@ -44,6 +44,8 @@ static_assert(RanksEveryProperty());
 
 }  // namespace
 
+bool Outranks(Id a, Id b) { return Rank(a) < Rank(b); }
+
 std::string Objection::Signature() const { return Cat(Name(id), " ", clause); }
 
 std::string Objection::Detail() const {

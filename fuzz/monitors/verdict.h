@@ -29,6 +29,10 @@ struct Objection {
   std::string Explanation() const;
 };
 
+// Whether `a` is the finding where both object at one moment. Receiving rules
+// rank in the order in which they are judged.
+bool Outranks(Id a, Id b);
+
 class Verdict {
  public:
   using Counts = std::array<uint64_t, kPropertyCount>;
