@@ -21,3 +21,14 @@ wsfuzz_add_test(monitors_test
   monitors/tests/reading_test.cc
   monitors/tests/variants_test.cc
   monitors/tests/verdict_test.cc)
+
+wsfuzz_add_test(harness_test
+  LIBRARIES wsfuzz_harness wsfuzz_mutator wsfuzz_test_support SOURCES
+  endpoints/tests/session_test.cc
+  player/tests/player_test.cc
+  targets/tests/differential_test.cc
+  targets/tests/examine_test.cc
+  targets/tests/seeds_test.cc)
+target_compile_definitions(harness_test PRIVATE
+  WSFUZZ_SEEDS="${PROJECT_SOURCE_DIR}/seeds"
+  WSFUZZ_DICTIONARIES="${PROJECT_SOURCE_DIR}/dictionaries")

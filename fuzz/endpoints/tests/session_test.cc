@@ -1,0 +1,106 @@
+// What the harness notices of an endpoint beyond its reports.
+
+#include "fuzz/endpoints/session.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "fuzz/scenario/tests/support.h"
+#include "fuzz/targets/examine.h"
+
+namespace wsfuzz {
+namespace {
+
+using Receive = decltype(wsfuzz_receiver::receive);
+
+// Keeps the compiler from dropping an allocation or a read.
+void* volatile escaped_memory;
+volatile uint8_t escaped_byte;
+
+// Its connection is just the host. It is right for part of a header.
+wsfuzz_endpoint TinyEndpoint(Receive receive) {
+  return {
+      .name = "tiny",
+      .traits = WSFUZZ_TRAIT_NO_HEAP,
+      .connection = {.open = [](const wsfuzz_config*,
+                                wsfuzz_host* host) -> void* { return host; },
+                     .receive = receive,
+                     .destroy = [](void*) {}}};
+}
+
+std::string FindingOf(Receive receive, std::string_view scenario = "recv 81") {
+  const wsfuzz_endpoint endpoint = TinyEndpoint(receive);
+  const Verdict verdict = Examine({&endpoint}, ScenarioOf(scenario)).verdict;
+  return verdict.clean() ? "" : verdict.objections()[0].Signature();
+}
+
+void Report(void* self, const wsfuzz_event& event) {
+  auto* host = static_cast<wsfuzz_host*>(self);
+  host->report(host, &event);
+}
+
+TEST(Session, SeesMallocAndNew) {
+  const Receive with_malloc = [](void*, uint8_t*, size_t) {
+    escaped_memory = std::malloc(1);
+    std::free(escaped_memory);
+  };
+  const Receive with_new = [](void*, uint8_t*, size_t) {
+    escaped_memory = new char;
+    delete static_cast<char*>(escaped_memory);
+  };
+  EXPECT_EQ(FindingOf(with_malloc), "X-08 used the heap");
+  EXPECT_EQ(FindingOf(with_new), "X-08 used the heap");
+}
+
+TEST(Session, DoesNotCountTheHostsAllocations) {
+  const Receive with_host = [](void* self, uint8_t*, size_t) {
+    auto* host = static_cast<wsfuzz_host*>(self);
+    host->release(host, host->allocate(host, 100));
+  };
+  EXPECT_EQ(FindingOf(with_host), "");
+}
+
+TEST(Session, SeesAStall) {
+  const Receive stalling = [](void* self, uint8_t*, size_t) {
+    Report(self, {.type = WSFUZZ_EVENT_STALLED});
+  };
+  EXPECT_EQ(FindingOf(stalling), "X-08 no progress");
+}
+
+TEST(Session, DatesEventsByTheirByteOrElseByTheEndOfTheRead) {
+  const wsfuzz_endpoint endpoint =
+      TinyEndpoint([](void* self, uint8_t*, size_t) {
+        Report(self, {.type = WSFUZZ_EVENT_PING, .consumed = 1});
+        Report(self, {.type = WSFUZZ_EVENT_PONG});
+      });
+  const Script script = Expand(ScenarioOf("wire 00*6; read 3*2"));
+  const Trace trace = Play(endpoint, endpoint.connection, script, script.reads);
+  std::vector<size_t> offsets;
+  for (const Record& record : trace.records())
+    offsets.push_back(record.at.offset);
+  EXPECT_EQ(offsets, (std::vector<size_t>{1, 3, 4, 6}));
+}
+
+TEST(Session, AlignsReadsAsTheScenarioSays) {
+  const Receive noting = [](void*, uint8_t* data, size_t) {
+    escaped_memory = data;
+  };
+  EXPECT_EQ(FindingOf(noting, "align 37; recv 81"), "");
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(escaped_memory) % 64, 37U);
+}
+
+#if __has_feature(address_sanitizer)
+TEST(SessionDeathTest, AReadOneByteTooFarDies) {
+  const Receive overreading = [](void*, uint8_t* data, size_t size) {
+    escaped_byte = data[size];
+  };
+  for (const char* scenario : {"recv 81", "align 5; recv 81", R"(recv "")"}) {
+    EXPECT_DEATH(FindingOf(overreading, scenario), "AddressSanitizer")
+        << scenario;
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace wsfuzz
