@@ -1,5 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_library(WSFUZZ_WSLAY_LIBRARY wslay REQUIRED)
 find_path(WSFUZZ_WEBSOCKETPP_INCLUDE websocketpp/frame.hpp REQUIRED)
@@ -21,5 +23,5 @@ target_include_directories(wsfuzz_bench SYSTEM PRIVATE
 target_compile_definitions(wsfuzz_bench PRIVATE NDEBUG)
 target_compile_options(wsfuzz_bench PRIVATE -O2)
 target_link_libraries(wsfuzz_bench PRIVATE
-  wsfuzz::core wsfuzz_warnings
+  wsfuzz::core wsfuzz_warnings CLI11::CLI11 nlohmann_json::nlohmann_json
   benchmark::benchmark Boost::headers Threads::Threads ${WSFUZZ_WSLAY_LIBRARY})

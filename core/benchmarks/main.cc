@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
-#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "CLI/CLI.hpp"
 #include "measure.h"
 #include "report.h"
 #include "workload.h"
@@ -18,83 +17,56 @@ namespace {
 constexpr double kMaxSeconds = 86400;
 
 struct Arguments {
-  std::vector<Workload> workloads;
+  std::vector<std::string> workloads;
   double seconds = 20;
-  core::Kernels kernels;
+  std::string kernels;
   bool json = false;
-  bool help = false;
 };
 
-void PrintUsage() {
-  std::printf(
-      "Usage: wsfuzz_bench [WORKLOAD...] [--time S] [--kernels PATH] "
-      "[--json]\n\n"
-      "Measures the core beside Beast, wslay, WebSocket++ and a bare XOR.\n\n"
-      "  --time S        seconds in all (default 20)\n"
-      "  --kernels PATH  portable, avx2 or avx512 (default: the fastest here)\n"
-      "  --json          print JSON instead of a table\n\n"
-      "Workloads (default: all):\n");
-  for (const Workload& workload : AllWorkloads()) {
-    std::printf("  %s\n", workload.name.c_str());
-  }
+void AddFlags(CLI::App& app, Arguments& arguments) {
+  std::vector<std::string> names;
+  for (const Workload& workload : AllWorkloads())
+    names.push_back(workload.name);
+  app.add_option("workload", arguments.workloads,
+                 "The workloads (default: all)")
+      ->check(CLI::IsMember(names));
+  app.add_option("--time", arguments.seconds, "Seconds in all (default: 20)")
+      ->check(CLI::Range(0.001, kMaxSeconds));
+  app.add_option("--kernels", arguments.kernels,
+                 "The core's kernel path (default: the fastest here)")
+      ->check(CLI::IsMember({"portable", "avx2", "avx512"}));
+  app.add_flag("--json", arguments.json, "Print JSON instead of a table");
 }
 
-double ParseSeconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && seconds > 0 && seconds <= kMaxSeconds) return seconds;
-  throw std::runtime_error("--time takes seconds above 0, up to a day, not '" +
-                           text + "'");
-}
-
-core::Kernels ParseKernels(const std::string& name) {
-  auto path = core::KernelPath::kPortable;
-  if (name == "avx2") {
-    path = core::KernelPath::kAvx2;
-  } else if (name == "avx512") {
-    path = core::KernelPath::kAvx512;
-  } else if (name != "portable") {
-    throw std::runtime_error("--kernels takes portable, avx2 or avx512, not '" +
-                             name + "'");
-  }
+core::Kernels KernelsNamed(const std::string& name) {
+  if (name.empty()) return {};
+  const auto path = name == "avx512" ? core::KernelPath::kAvx512
+                    : name == "avx2" ? core::KernelPath::kAvx2
+                                     : core::KernelPath::kPortable;
   if (core::IsAvailable(path)) return core::Kernels(path);
   throw std::runtime_error("this processor lacks " + name);
 }
 
-Arguments Parse(std::span<char*> words) {
+int Run(int argc, char** argv) {
+  CLI::App app(
+      "Measures the core beside Beast, wslay, WebSocket++ and a bare XOR.");
   Arguments arguments;
-  const std::vector<Workload> all = AllWorkloads();
-  for (size_t i = 1; i < words.size(); ++i) {
-    const std::string word = words[i];
-    const auto value = [&] { return ++i < words.size() ? words[i] : ""; };
-    const auto named = std::find_if(
-        all.begin(), all.end(),
-        [&](const Workload& workload) { return workload.name == word; });
-    if (word == "--json") {
-      arguments.json = true;
-    } else if (word == "--help" || word == "-h") {
-      arguments.help = true;
-    } else if (word == "--time") {
-      arguments.seconds = ParseSeconds(value());
-    } else if (word == "--kernels") {
-      arguments.kernels = ParseKernels(value());
-    } else if (named != all.end()) {
-      arguments.workloads.push_back(*named);
-    } else {
-      throw std::runtime_error("'" + word +
-                               "' is no workload or option; --help lists them");
-    }
+  AddFlags(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
   }
-  if (arguments.workloads.empty()) arguments.workloads = all;
-  return arguments;
-}
-
-void Run(const Arguments& arguments) {
-  if (arguments.help) return PrintUsage();
+  std::vector<Workload> workloads = AllWorkloads();
+  const std::vector<std::string>& named = arguments.workloads;
+  std::erase_if(workloads, [&](const Workload& workload) {
+    return !named.empty() &&
+           std::count(named.begin(), named.end(), workload.name) == 0;
+  });
   const std::vector<Result> results =
-      Measure(arguments.workloads, arguments.kernels, arguments.seconds);
-  if (arguments.json) return PrintJson(results);
-  PrintTable(results);
+      Measure(workloads, KernelsNamed(arguments.kernels), arguments.seconds);
+  (arguments.json ? PrintJson : PrintTable)(results);
+  return 0;
 }
 
 }  // namespace
@@ -102,8 +74,7 @@ void Run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    wsfuzz::bench::Run(wsfuzz::bench::Parse({argv, static_cast<size_t>(argc)}));
-    return 0;
+    return wsfuzz::bench::Run(argc, argv);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "wsfuzz_bench: %s\n", error.what());
     return 2;

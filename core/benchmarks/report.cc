@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <string_view>
 
+#include "nlohmann/json.hpp"
+
 namespace wsfuzz::bench {
 namespace {
 
@@ -33,18 +35,17 @@ void PrintTable(const std::vector<Result>& results) {
 }
 
 void PrintJson(const std::vector<Result>& results) {
-  const char* separator = "[";
+  auto list = nlohmann::ordered_json::array();
   for (const Result& result : results) {
-    std::printf(
-        R"(%s{"workload": "%s", "impl": "%s", "bytes_per_second": %.0f, )"
-        R"("messages_per_second": %.0f, "ratio_to_beast": %.3f, )"
-        R"("allocations_per_message": %g})",
-        separator, result.workload.c_str(), result.impl.c_str(),
-        result.bytes_per_second, result.messages_per_second,
-        RatioToBeast(results, result), result.allocations_per_message);
-    separator = ",\n ";
+    list.push_back(
+        {{"workload", result.workload},
+         {"impl", result.impl},
+         {"bytes_per_second", result.bytes_per_second},
+         {"messages_per_second", result.messages_per_second},
+         {"ratio_to_beast", RatioToBeast(results, result)},
+         {"allocations_per_message", result.allocations_per_message}});
   }
-  std::printf("]\n");
+  std::puts(list.dump().c_str());
 }
 
 }  // namespace wsfuzz::bench

@@ -21,13 +21,21 @@ as_root() {
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
-# Prints those of the packages that are not installed.
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
+}
+
+# Prints those of the packages that are not installed. "a|b" stands for b on a
+# release that has no a.
 missing_packages() {
-  local installed package
-  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  local package
   for package in "$@"; do
-    [[ $installed$'\n' == *"installed $package"$'\n'* &&
-      $installed$'\n' != *"not-installed $package"$'\n'* ]] || echo "$package"
+    is_installed "${package%|*}" && continue
+    if [[ $package == *'|'* ]] && ! apt-cache show "${package%|*}" >/dev/null 2>&1; then
+      is_installed "${package#*|}" || echo "${package#*|}"
+    else
+      echo "${package%|*}"
+    fi
   done
 }
 
@@ -40,7 +48,7 @@ size_of_packages() {
 install_packages() {
   if ! has_apt; then
     say "This is not Debian or Ubuntu. Have your system's equivalents of these:"
-    say "  $*"
+    say "  ${*%|*}"
     return 0
   fi
   local missing
@@ -48,14 +56,11 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
 
   say "wsfuzz needs these packages: ${missing[*]}"
-  if [[ $EUID -ne 0 && -z ${CI:-} ]] && ! size_of_packages "${missing[@]}" >&2; then
-    say "apt must update its lists before it can tell their size."
-    confirm || return 1
-    as_root apt-get update -qq >&2 || return 1
-    size_of_packages "${missing[@]}" >&2 || true
-  fi
+  size_of_packages "${missing[@]}" >&2 ||
+    say "apt's lists are too old to tell their size. It will be shown after an update."
   confirm || return 1
   as_root apt-get update -qq >&2 || return 1
+  mapfile -t missing < <(missing_packages "$@")
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -q -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
