@@ -77,8 +77,9 @@ TEST(Session, DatesEventsByTheirByteOrElseByTheEndOfTheRead) {
   const Script script = Expand(ScenarioOf("wire 00*6; read 3*2"));
   const Trace trace = Play(endpoint, endpoint.connection, script, script.reads);
   std::vector<size_t> offsets;
-  for (const Record& record : trace.records())
+  for (const Record& record : trace.records()) {
     offsets.push_back(record.at.offset);
+  }
   EXPECT_EQ(offsets, (std::vector<size_t>{1, 3, 4, 6}));
 }
 

@@ -467,8 +467,9 @@ TEST(Monitors, EachPassesTheRightTraceAndRejectsTheWrongOnes) {
 
 TEST(Monitors, EveryPropertyOfTheCatalogueHasACase) {
   std::array<bool, kPropertyCount> has_case{};
-  for (const RuleCase& rule : kRuleCases)
+  for (const RuleCase& rule : kRuleCases) {
     has_case[static_cast<size_t>(rule.id)] = true;
+  }
   for (const Case& each : kCases) has_case[static_cast<size_t>(each.id)] = true;
   for (size_t i = 0; i < kPropertyCount; ++i) {
     EXPECT_TRUE(has_case[i]) << kProperties[i].id;

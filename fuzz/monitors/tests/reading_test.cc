@@ -88,8 +88,9 @@ TEST(Reading, FindsTheFirstBrokenRuleAtItsByte) {
 TEST(Reading, KnowsTheValidCloseCodes) {
   std::string edges;
   for (uint64_t code = 1; code <= 0xffff; ++code) {
-    if (IsValidCloseCode(code) != IsValidCloseCode(code - 1))
+    if (IsValidCloseCode(code) != IsValidCloseCode(code - 1)) {
       edges += Cat(code, " ");
+    }
   }
   EXPECT_EQ(edges, "1000 1004 1007 1015 3000 5000 ");
 }

@@ -26,8 +26,9 @@ TEST(Verdict, KeepsEachPropertysFirstWord) {
 
 TEST(Verdict, RanksRulesInTheirOrderThenTheOthersThenTheCatchAlls) {
   Verdict verdict;
-  for (size_t i = 0; i < kProperties.size(); ++i)
+  for (size_t i = 0; i < kProperties.size(); ++i) {
     verdict.Add({static_cast<Id>(i)});
+  }
   std::string ids;
   for (const Objection& objection : verdict.objections()) {
     ids += objection.Signature();

@@ -27,12 +27,14 @@ TEST(Differential, TheCoreHasEveryPropertyAndEqualsTheModel) {
         << "seed " << seed << "\n"
         << WriteTextForm(scenario)
         << outcome.verdict.objections()[0].Explanation() << outcome.comparison;
-    for (size_t i = 0; i < kPropertyCount; ++i)
+    for (size_t i = 0; i < kPropertyCount; ++i) {
       exercised[i] += outcome.verdict.exercised()[i];
+    }
   }
   // Agreement says little of what the scenarios never reach.
-  for (size_t i = 0; i < kPropertyCount; ++i)
+  for (size_t i = 0; i < kPropertyCount; ++i) {
     EXPECT_GT(exercised[i], 0U) << kProperties[i].id;
+  }
 }
 
 }  // namespace

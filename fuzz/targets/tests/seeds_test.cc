@@ -23,8 +23,9 @@ std::string Contents(const std::filesystem::path& path) {
 
 std::vector<Target> TargetsSeededBy(Target own) {
   if (own != Target::kServer && own != Target::kClient &&
-      own != Target::kDecoder)
+      own != Target::kDecoder) {
     return {own};
+  }
   return {Target::kServer, Target::kClient, Target::kDecoder};
 }
 
@@ -46,8 +47,9 @@ void Replay(const std::filesystem::path& path, Verdict::Counts& exercised) {
     const Verdict verdict = Examine(LineupFromEnvironment(), scenario).verdict;
     EXPECT_TRUE(verdict.clean())
         << Name(target) << ": " << verdict.objections()[0].Explanation();
-    for (size_t i = 0; i < kPropertyCount; ++i)
+    for (size_t i = 0; i < kPropertyCount; ++i) {
       exercised[i] += verdict.exercised()[i];
+    }
   }
 }
 
@@ -76,8 +78,9 @@ TEST(Seeds, AllReplayCleanAndTogetherExerciseEveryProperty) {
       Replay(file.path(), exercised);
     }
   }
-  for (size_t i = 0; i < kPropertyCount; ++i)
+  for (size_t i = 0; i < kPropertyCount; ++i) {
     EXPECT_GT(exercised[i], 0U) << kProperties[i].id;
+  }
 }
 
 TEST(Dictionaries, EachTargetHasOneThatBothEnginesRead) {
