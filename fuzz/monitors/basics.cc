@@ -61,8 +61,9 @@ void RequireValidation(ByteView text, Moment due, bool is_valid,
   const Record& result = trace.records()[0];
   const bool accepted = result.event == Event::kText;
   if (result.at == due && accepted == is_valid) {
-    if (accepted)
+    if (accepted) {
       RequireBytes(trace.DataOf(result), text, "text changed", judge);
+    }
     return;
   }
   const bool is_lax = result.at > due || (result.at == due && accepted);
