@@ -1,5 +1,6 @@
 include(catalogue.cmake)
-wsfuzz_write_catalogue_rows(${CMAKE_CURRENT_BINARY_DIR}/generated/catalogue_rows.inc)
+wsfuzz_write_catalogue_rows(
+  ${CMAKE_CURRENT_BINARY_DIR}/generated/catalogue_rows.inc)
 
 function(wsfuzz_add_harness_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -53,7 +54,8 @@ wsfuzz_add_harness_library(wsfuzz_minimizer LIBRARIES wsfuzz_scenario SOURCES
 if(WSFUZZ_BUILD_COMMAND)
   # afl-fuzz loads it, so it belongs with the programs that have no sanitizer.
   add_library(wsfuzz_afl_mutator MODULE mutator/afl_mutator.cc)
-  target_link_libraries(wsfuzz_afl_mutator PRIVATE wsfuzz_mutator wsfuzz_warnings)
+  target_link_libraries(wsfuzz_afl_mutator PRIVATE
+    wsfuzz_mutator wsfuzz_warnings)
   set_target_properties(wsfuzz_afl_mutator PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
@@ -124,4 +126,5 @@ endforeach()
 
 if(WSFUZZ_BUILD_TESTS)
   include(tests.cmake)
+  include(mutator/tests.cmake)
 endif()

@@ -1,5 +1,8 @@
 # Turns catalogue.json into the rows of a C++ table.
 
+# The linter knows neither string(JSON) nor file(CONFIGURE).
+# cmake-lint: disable=E1120,E1126
+
 function(wsfuzz_write_catalogue_rows output)
   set(source ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/catalogue.json)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})

@@ -56,11 +56,16 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
 
   say "wsfuzz needs these packages: ${missing[*]}"
-  size_of_packages "${missing[@]}" >&2 ||
-    say "apt's lists are too old to tell their size. It will be shown after an update."
+  local updated=false
+  if ! size_of_packages "${missing[@]}" >&2; then
+    say "apt must update its lists before it can tell their size."
+    confirm && as_root apt-get update -qq >&2 || return 1
+    updated=true
+    mapfile -t missing < <(missing_packages "$@")
+    size_of_packages "${missing[@]}" >&2 || true
+  fi
   confirm || return 1
-  as_root apt-get update -qq >&2 || return 1
-  mapfile -t missing < <(missing_packages "$@")
+  $updated || as_root apt-get update -qq >&2 || return 1
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -q -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }

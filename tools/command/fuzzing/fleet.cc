@@ -138,7 +138,7 @@ absl::StatusOr<FleetReport> RunFleet(
     for (const Path& input : inputs.value_or(std::vector<Path>())) {
       report.finds.insert(
           &job == first_tripped ? report.finds.begin() : report.finds.end(),
-          {job.plan().target, input, job.log()});
+          {job.plan().target, input, job.plan().log()});
     }
   }
   // One job's failure must not cost us another's find.

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "fuzz/targets/environment.h"
 
 namespace wsfuzz {
@@ -42,9 +43,8 @@ absl::StatusOr<Job> Job::Start(const JobPlan& plan) {
   ASSIGN_OR_RETURN(Descriptor tally, Descriptor::Open(tally_path, O_RDONLY));
   ASSIGN_OR_RETURN(const Descriptor nothing,
                    Descriptor::Open("/dev/null", O_RDONLY));
-  ASSIGN_OR_RETURN(
-      const Descriptor log,
-      Descriptor::Open(plan.folder / "engine.log", O_WRONLY | O_CREAT));
+  ASSIGN_OR_RETURN(const Descriptor log,
+                   Descriptor::Open(plan.log(), O_WRONLY | O_CREAT));
   ASSIGN_OR_RETURN(Launch launch, plan.engine == Engine::kAfl
                                       ? AflLaunch(plan)
                                       : LibFuzzerLaunch(plan));
@@ -69,11 +69,13 @@ Tally Job::ReadTally() const {
 
 bool Job::HasTripped() {
   const std::optional<int> status = child_.Poll();
-  if (!status) return false;
-  // AFL++ exits with 0 after a crash too.
-  return plan_.engine == Engine::kAfl && *status == 0
-             ? !AflFinds(plan_).empty()
-             : *status != 0 && !was_killed_;
+  if (status && *status != 0 && !was_killed_) return true;
+  // AFL++ exits with 0 after a crash, and goes on after a hang.
+  if (plan_.engine != Engine::kAfl || (!status && absl::Now() < next_look_)) {
+    return false;
+  }
+  next_look_ = absl::Now() + absl::Milliseconds(250);
+  return !AflFinds(plan_).empty();
 }
 
 void Job::AskToStop() {
@@ -96,10 +98,10 @@ absl::StatusOr<std::vector<Path>> Job::Collect() {
   }
   std::vector<Path> finds = FindsOf(plan_);
   if (!finds.empty() || !HasTripped()) return finds;
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(log()));
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(plan_.log()));
   return Error("the ", Name(plan_.target), " fuzzer ended with status ",
-               child_.Wait(), " and no finding. ", Shown(log()), " ends:\n",
-               Indent(LastLines(text), "  "));
+               child_.Wait(), " and no finding. ", Shown(plan_.log()),
+               " ends:\n", Indent(LastLines(text), "  "));
 }
 
 }  // namespace wsfuzz

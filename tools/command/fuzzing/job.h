@@ -26,6 +26,8 @@ struct JobPlan {
   bool uses_dictionary = true;
   int niceness = 0;
   std::vector<int> cores;
+
+  Path log() const { return folder / "engine.log"; }
 };
 
 // How each engine is started, and where it leaves an input that it found.
@@ -38,17 +40,20 @@ absl::Status AddAflQueueToCorpus(const JobPlan& plan);
 inline constexpr std::string_view kArtifactFolder = "artifacts";
 // Longer inputs only slow the search: runs let short ones say as much.
 inline constexpr int kLongestInput = 4096;
+// None turns a check off. The player explains a find, so no stack is needed of
+// each allocation, and the quarantine need outlast only the longest input.
+inline constexpr std::string_view kSanitizerOptionsForSpeed =
+    "symbolize=0:malloc_context_size=0:quarantine_size_mb=8";
 
 class Job {
  public:
   static absl::StatusOr<Job> Start(const JobPlan& plan);
 
   const JobPlan& plan() const { return plan_; }
-  Path log() const { return plan_.folder / "engine.log"; }
   Tally ReadTally() const;
 
   bool IsRunning() { return !child_.Poll(); }
-  // Whether it has ended in a way that we did not ask for.
+  // Whether it has found something, or has failed.
   bool HasTripped();
 
   // Lets it end by itself, once it has played its starting inputs.
@@ -67,6 +72,7 @@ class Job {
   Child child_;
   bool was_asked_to_stop_ = false;
   bool was_killed_ = false;
+  absl::Time next_look_ = absl::InfinitePast();
 };
 
 }  // namespace wsfuzz

@@ -33,8 +33,7 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
   }
   launch.arguments.push_back(absolute(plan.corpus));
   launch.arguments.push_back(absolute(plan.seeds));
-  // The player symbolizes a finding, once it is known to be one.
-  AddSanitizerOptions(launch.environment, "symbolize=0");
+  AddSanitizerOptions(launch.environment, kSanitizerOptionsForSpeed);
   return launch;
 }
 
