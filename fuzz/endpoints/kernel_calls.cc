@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fuzz/endpoints/exact_buffer.h"
+#include "fuzz/endpoints/heap_probe.h"
 
 namespace wsfuzz {
 namespace {
@@ -26,6 +27,14 @@ void ForEachPiece(ByteView bytes, std::span<const Reads> reads,
   }
 }
 
+// Notes in `trace` if `call` uses the heap.
+template <typename Function>
+void Watch(Trace& trace, Moment at, Function call) {
+  const uint64_t before = AllocationCount();
+  call();
+  if (AllocationCount() != before && !trace.allocated) trace.allocated = at;
+}
+
 wsfuzz_header ToInterface(const Header& header) {
   wsfuzz_header converted{.length = header.length,
                           .opcode = static_cast<uint8_t>(header.opcode),
@@ -43,19 +52,23 @@ bool CanBeAskedFor(const Header& header) {
 
 }  // namespace
 
-Bytes PlayMask(const wsfuzz_kernels& kernels, const Settings& settings,
+Trace PlayMask(const wsfuzz_kernels& kernels, const Settings& settings,
                ByteView bytes, std::span<const Reads> reads, uint64_t offset) {
   const ExactBuffer key(settings.keys_in_use()[0], settings.alignment);
+  Trace trace;
   Bytes masked;
   masked.reserve(bytes.size());
-  ForEachPiece(bytes, reads, settings.alignment,
-               [&](ExactBuffer& piece, size_t start) {
-                 kernels.mask(PathOf(settings), piece.data(), piece.size(),
-                              key.data(), offset + start);
-                 Append(masked, piece.view());
-                 return true;
-               });
-  return masked;
+  const auto mask = [&](ExactBuffer& piece, size_t start) {
+    Watch(trace, {start}, [&] {
+      kernels.mask(PathOf(settings), piece.data(), piece.size(), key.data(),
+                   offset + start);
+    });
+    Append(masked, piece.view());
+    return true;
+  };
+  ForEachPiece(bytes, reads, settings.alignment, mask);
+  trace.Add({Event::kBinary, {bytes.size()}}, masked);
+  return trace;
 }
 
 Trace PlayUtf8(const wsfuzz_kernels& kernels, const Script& script,
@@ -66,26 +79,28 @@ Trace PlayUtf8(const wsfuzz_kernels& kernels, const Script& script,
   Bytes wire;
   AppendMasked(wire, script.wire, key);
 
+  Trace trace;
   uint64_t state = 0;
   Bytes text;
   text.reserve(wire.size());
-  Record failure{Event::kFail, EndOfText(wire.size()), 1007, Id::kM08};
-  bool refused = false;
-  ForEachPiece(wire, script.reads, settings.alignment,
-               [&](ExactBuffer& piece, size_t start) {
-                 const size_t accepted = kernels.validate_utf8(
-                     PathOf(settings), &state, piece.data(), piece.size(),
-                     key ? key->data() : nullptr, start);
-                 refused = accepted != piece.size();
-                 if (refused) failure.at = {start + accepted + 1};
-                 if (!refused) Append(text, piece.view());
-                 return !refused;
-               });
-  Trace trace;
-  if (refused || !kernels.utf8_is_complete(state)) {
-    trace.Add(failure);
+  std::optional<Moment> refusal;
+  const auto validate = [&](ExactBuffer& piece, size_t start) {
+    size_t accepted = 0;
+    Watch(trace, {start}, [&] {
+      accepted = kernels.validate_utf8(PathOf(settings), &state, piece.data(),
+                                       piece.size(),
+                                       key ? key->data() : nullptr, start);
+    });
+    if (accepted != piece.size()) refusal = {start + accepted + 1};
+    if (!refusal) Append(text, piece.view());
+    return !refusal;
+  };
+  ForEachPiece(wire, script.reads, settings.alignment, validate);
+  const Moment end = EndOfText(wire.size());
+  if (refusal || !kernels.utf8_is_complete(state)) {
+    trace.Add({Event::kFail, refusal.value_or(end), 1007, Id::kM08});
   } else {
-    trace.Add({Event::kText, EndOfText(wire.size())}, text);
+    trace.Add({Event::kText, end}, text);
   }
   return trace;
 }
@@ -123,16 +138,21 @@ Trace PlayEncoder(const wsfuzz_encoder& encoder, const Settings& settings,
     const Bytes blank(encoding.room, kUntouched);
     const ExactBuffer out(blank, settings.alignment);
     const wsfuzz_header header = ToInterface(encoding.header);
+    const ExactBuffer payload(encoding.payload ? *encoding.payload : ByteView(),
+                              settings.alignment);
     size_t written = 0;
-    if (encoding.payload) {
-      const ExactBuffer payload(*encoding.payload, settings.alignment);
-      written = encoder.encode_frame(PathOf(settings), &header, payload.data(),
-                                     out.data(), out.size());
-    } else {
-      written = encoder.encode_header(&header, out.data(), out.size());
-    }
+    Watch(trace, now, [&] {
+      written =
+          encoding.payload
+              ? encoder.encode_frame(PathOf(settings), &header, payload.data(),
+                                     out.data(), out.size())
+              : encoder.encode_header(&header, out.data(), out.size());
+    });
     if (written > 0) {
-      trace.Add({Event::kSent, now}, ByteCursor(out.view()).Take(written));
+      // A count beyond the room shows as a byte too many.
+      Bytes sent = ToBytes(out.view());
+      sent.resize(std::min(written, sent.size() + 1));
+      trace.Add({Event::kSent, now}, sent);
       continue;
     }
     if (!Equal(out.view(), blank)) trace.Add({Event::kSent, now}, out.view());

@@ -15,8 +15,9 @@
 namespace wsfuzz {
 
 // Masks `bytes` with the script's first key, in the pieces that `reads` cuts,
-// as if they stood at `offset` in a payload.
-Bytes PlayMask(const wsfuzz_kernels& kernels, const Settings& settings,
+// as if they stood at `offset` in a payload. The trace has one record: the
+// result, as a binary message.
+Trace PlayMask(const wsfuzz_kernels& kernels, const Settings& settings,
                ByteView bytes, std::span<const Reads> reads, uint64_t offset);
 
 // Validates the script's bytes, read by read; if `masked`, they reach the

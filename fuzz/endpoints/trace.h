@@ -23,6 +23,7 @@ struct Moment {
   size_t call = 0;    // The causing call, from 1, or 0 for a byte.
 
   bool operator==(const Moment&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 of the comparison.
   std::strong_ordering operator<=>(const Moment&) const = default;
 };
 

@@ -68,6 +68,12 @@ void RequireValidFrames(const Run& run, Judge& judge) {
   }
 }
 
+void ForbidAllocation(const Trace& trace, Judge& judge) {
+  if (!trace.allocated) return;
+  judge.Object(*trace.allocated, "used the heap", "no allocation",
+               "an allocation");
+}
+
 }  // namespace
 
 // A client's nth frame is masked with the nth key.
@@ -140,14 +146,16 @@ void X08(const Run& run, Judge& judge) {
       judge.Object(*trace.stalled, "no progress", "each call to make progress",
                    "a call that took nothing and gave nothing");
     }
-    if (trace.allocated && run.promises_no_heap) {
-      judge.Object(*trace.allocated, "used the heap", "no allocation",
-                   "an allocation");
-    }
+    if (run.promises_no_heap) ForbidAllocation(trace, judge);
   };
   if (run.promises_no_heap) judge.Arose();
   check(run.trace);
   for (const Variant& recut : run.recuts) check(recut.trace);
+}
+
+void X08OfKernel(const Trace& trace, Judge& judge) {
+  judge.Arose();
+  ForbidAllocation(trace, judge);
 }
 
 }  // namespace wsfuzz::monitor

@@ -60,6 +60,10 @@ void JudgeEncoder(const EncoderRun& run, Verdict& verdict) {
   Apply({Id::kB02, B02}, run, run.trace, verdict);
 }
 
+void JudgeKernelHeap(const Trace& trace, Verdict& verdict) {
+  Apply({Id::kX08, X08OfKernel}, trace, trace, verdict);
+}
+
 void JudgeUtf8(const Utf8Run& run, Verdict& verdict) {
   Apply({Id::kB03, B03}, run, run.trace, verdict);
 }

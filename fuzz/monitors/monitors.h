@@ -65,6 +65,8 @@ void JudgePair(const Pair& pair, Verdict& verdict);
 void JudgeMask(const MaskRun& run, Verdict& verdict);
 void JudgeEncoder(const EncoderRun& run, Verdict& verdict);
 void JudgeUtf8(const Utf8Run& run, Verdict& verdict);
+// For any of the last three, of an endpoint that promises not to use the heap.
+void JudgeKernelHeap(const Trace& trace, Verdict& verdict);
 
 namespace monitor {
 
@@ -108,6 +110,7 @@ void X05(const Run& run, Judge& judge);
 void X06(const Run& run, Judge& judge);
 void X07(const Run& run, Judge& judge);
 void X08(const Run& run, Judge& judge);
+void X08OfKernel(const Trace& trace, Judge& judge);
 
 }  // namespace monitor
 }  // namespace wsfuzz

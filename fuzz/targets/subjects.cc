@@ -28,13 +28,9 @@ Trace PlayOneSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario,
                          EncodingsOf(scenario));
     case Target::kUtf8:
       return PlayUtf8(*endpoint.kernels, script, /*masked=*/false);
-    case Target::kMask: {
-      Trace trace;
-      trace.Add({Event::kBinary, {script.wire.size()}},
-                PlayMask(*endpoint.kernels, script.settings, script.wire,
-                         script.reads, 0));
-      return trace;
-    }
+    case Target::kMask:
+      return PlayMask(*endpoint.kernels, script.settings, script.wire,
+                      script.reads, 0);
     default:
       return Play(endpoint, ReceiverOf(endpoint, script), script, script.reads);
   }
@@ -98,7 +94,7 @@ std::vector<EncoderRun::Decoding> DecodeEveryForm(
 
 // The way back is in one piece, from an offset that is the same modulo 4 but
 // takes the payload across 2^32.
-Bytes MaskAgain(const wsfuzz_endpoint& endpoint, const Side& side) {
+Trace MaskAgain(const wsfuzz_endpoint& endpoint, const Side& side) {
   const ByteView masked = side.trace.DataOf(side.trace.records()[0]);
   const Reads whole[] = {{masked.size()}};
   const uint64_t offset = (uint64_t{1} << 32) - masked.size() / 8 * 4;
@@ -108,21 +104,30 @@ Bytes MaskAgain(const wsfuzz_endpoint& endpoint, const Side& side) {
 
 void JudgeOneSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario,
                   const Side& side, Verdict& verdict, FeatureSink hit_feature) {
+  const auto judge_heap = [&](const Trace& trace) {
+    if (Has(endpoint, WSFUZZ_TRAIT_NO_HEAP)) JudgeKernelHeap(trace, verdict);
+  };
   switch (scenario.settings.target) {
     case Target::kEncoder: {
+      judge_heap(side.trace);
       const std::vector<Encoding> encodings = EncodingsOf(scenario);
       return JudgeEncoder(
           {encodings, side.trace, DecodeEveryForm(endpoint, encodings)},
           verdict);
     }
-    case Target::kUtf8:
-      return JudgeUtf8(
-          {side.script, side.trace,
-           PlayUtf8(*endpoint.kernels, side.script, /*masked=*/true)},
-          verdict);
-    case Target::kMask:
-      return JudgeMask({side.script, side.trace, MaskAgain(endpoint, side)},
-                       verdict);
+    case Target::kUtf8: {
+      const Trace unmasking =
+          PlayUtf8(*endpoint.kernels, side.script, /*masked=*/true);
+      judge_heap(side.trace);
+      judge_heap(unmasking);
+      return JudgeUtf8({side.script, side.trace, unmasking}, verdict);
+    }
+    case Target::kMask: {
+      const Trace again = MaskAgain(endpoint, side);
+      judge_heap(side.trace);
+      return JudgeMask(
+          {side.script, side.trace, again.DataOf(again.records()[0])}, verdict);
+    }
     default:
       return JudgeReceiver(endpoint, side, verdict, hit_feature);
   }

@@ -84,6 +84,32 @@ TEST(Examine, AnObjectionToTheModelIsNotBlamedOnTheSubject) {
   }
 }
 
+TEST(Examine, AnEncoderMayNotClaimMoreThanItWrote) {
+  wsfuzz_encoder encoder = *Core().encoder;
+  encoder.encode_header = [](const wsfuzz_header* header, uint8_t* out,
+                             size_t room) {
+    return Core().encoder->encode_header(header, out, room) + 1;
+  };
+  wsfuzz_endpoint subject = Core();
+  subject.encoder = &encoder;
+  EXPECT_EQ(FindingOf(Examine(
+                {&subject}, ScenarioOf("target encoder; wire text length 5"))),
+            "B-02 wrong encoding");
+}
+
+TEST(Examine, AKernelMayNotUseTheHeapEither) {
+  wsfuzz_kernels kernels = *Core().kernels;
+  kernels.mask = [](wsfuzz_kernel_path path, uint8_t* data, size_t size,
+                    const uint8_t* key, uint64_t offset) {
+    const Bytes copy(key, key + 4);
+    Core().kernels->mask(path, data, size, copy.data(), offset);
+  };
+  wsfuzz_endpoint subject = Core();
+  subject.kernels = &kernels;
+  EXPECT_EQ(FindingOf(Examine({&subject}, ScenarioOf("target mask; recv 61"))),
+            "X-08 used the heap");
+}
+
 TEST(ViolationDeathTest, TellsPeopleAndCrashToolsThenAborts) {
   const wsfuzz_endpoint subject = EditedCore<EmptyPongs>();
   const Scenario scenario = ScenarioOf("recv pong 61");
