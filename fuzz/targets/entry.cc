@@ -1,6 +1,8 @@
 // The entry points that libFuzzer and AFL++ call. This file is compiled once
 // for each target, with WSFUZZ_TARGET set to its name.
 
+#include <sanitizer/msan_interface.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -20,6 +22,15 @@ constexpr wsfuzz::Target kTarget =
     *wsfuzz::FindByName<wsfuzz::Target>(wsfuzz::kTargetNames, WSFUZZ_TARGET);
 
 std::optional<wsfuzz::Harness> harness;
+
+size_t MutateBytes(uint8_t* data, size_t size, size_t max_size) {
+  size = LLVMFuzzerMutate(data, size, max_size);
+#if __has_feature(memory_sanitizer)
+  // It did not see the engine write them.
+  __msan_unpoison(data, size);
+#endif
+  return size;
+}
 
 size_t CopyOut(const wsfuzz::Bytes& bytes, uint8_t* out) {
   std::copy(bytes.begin(), bytes.end(), out);
@@ -44,9 +55,9 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
   if (!harness->mutates_structure())
     return LLVMFuzzerMutate(data, size, max_size);
   wsfuzz::Random random(seed);
-  return CopyOut(
-      wsfuzz::Mutate({data, size}, kTarget, max_size, random, LLVMFuzzerMutate),
-      data);
+  return CopyOut(wsfuzz::Mutate({data, size}, kTarget, max_size, random,
+                                LLVMFuzzerMutate ? MutateBytes : nullptr),
+                 data);
 }
 
 extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first,
