@@ -88,6 +88,7 @@ target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 
 wsfuzz_add_harness_library(wsfuzz_harness
   LIBRARIES wsfuzz_monitors wsfuzz_core_adapter ${CMAKE_DL_LIBS} SOURCES
+  endpoints/exact_buffer.cc
   endpoints/heap_probe.cc
   endpoints/kernel_calls.cc
   endpoints/pair.cc

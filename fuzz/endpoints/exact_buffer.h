@@ -1,37 +1,39 @@
+// Memory for the code under test. Each block is a real allocation of exactly
+// its size, so that a sanitizer sees one byte too far. Small ones are used
+// again, since ASan's allocator costs more than most inputs do. For one thread
+// only.
+
 #ifndef WSFUZZ_FUZZ_ENDPOINTS_EXACT_BUFFER_H_
 #define WSFUZZ_FUZZ_ENDPOINTS_EXACT_BUFFER_H_
-
-#include <sanitizer/asan_interface.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <new>
+#include <utility>
 
 #include "fuzz/scenario/bytes.h"
-#include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {
 
-// Uninitialized memory that ends where its allocation ends, so that a sanitizer
-// sees one byte too far, and begins `alignment` bytes past a 64-byte boundary.
+// Uninitialized memory that begins `alignment` bytes past a 64-byte boundary.
 class ExactBuffer {
  public:
-  ExactBuffer(size_t size, size_t alignment)
-      : block_(
-            static_cast<uint8_t*>(operator new(alignment + size, kBoundary))),
-        alignment_(alignment),
-        size_(size) {
-    // The allocator rounds an empty block up to one byte.
-    ASAN_POISON_MEMORY_REGION(block_, size == 0 ? alignment + 1 : alignment);
-  }
+  ExactBuffer(size_t size, size_t alignment);
   ExactBuffer(ByteView bytes, size_t alignment)
       : ExactBuffer(bytes.size(), alignment) {
     Fill(bytes);
   }
-  ExactBuffer(const ExactBuffer&) = delete;
-  ExactBuffer& operator=(const ExactBuffer&) = delete;
-  ~ExactBuffer() { operator delete(block_, kBoundary); }
+  ExactBuffer(ExactBuffer&& other) noexcept
+      : block_(std::exchange(other.block_, nullptr)),
+        alignment_(other.alignment_),
+        size_(other.size_) {}
+  ExactBuffer& operator=(ExactBuffer&& other) noexcept {
+    std::swap(block_, other.block_);
+    std::swap(alignment_, other.alignment_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~ExactBuffer();
 
   // `bytes` must have the buffer's size.
   void Fill(ByteView bytes) { std::copy(bytes.begin(), bytes.end(), data()); }
@@ -41,8 +43,6 @@ class ExactBuffer {
   ByteView view() const { return {data(), size_}; }
 
  private:
-  static constexpr std::align_val_t kBoundary{kAlignments};
-
   uint8_t* block_;
   size_t alignment_;
   size_t size_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fuzz/endpoints/exact_buffer.h"
 #include "fuzz/endpoints/heap_probe.h"
 
 namespace wsfuzz {
@@ -66,16 +65,23 @@ Session::Session(const wsfuzz_endpoint& endpoint,
       receiver_(receiver),
       config_(MakeConfig(settings, most_received)),
       alignment_(settings.alignment) {
+  lent_.reserve(4);
   report = [](wsfuzz_host* host, const wsfuzz_event* event) {
     CalledBack(host, [&](Session& session) { session.Note(*event); });
   };
   allocate = [](wsfuzz_host* host, size_t size) {
     void* memory = nullptr;
-    CalledBack(host, [&](Session&) { memory = operator new(size); });
+    CalledBack(host, [&](Session& session) {
+      memory = session.lent_.emplace_back(size, 0).data();
+    });
     return memory;
   };
   release = [](wsfuzz_host* host, void* memory) {
-    CalledBack(host, [&](Session&) { operator delete(memory); });
+    CalledBack(host, [&](Session& session) {
+      std::erase_if(session.lent_, [&](const ExactBuffer& buffer) {
+        return buffer.data() == memory;
+      });
+    });
   };
   Enter({}, {}, [&] { self_ = receiver_.open(&config_, this); });
 }

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
+#include "fuzz/endpoints/exact_buffer.h"
 #include "fuzz/endpoints/trace.h"
 #include "fuzz/scenario/script.h"
 #include "wsfuzz/endpoint.h"
@@ -46,6 +48,7 @@ class Session : private wsfuzz_host {
   const wsfuzz_config config_;
   const size_t alignment_;
   void* self_ = nullptr;
+  std::vector<ExactBuffer> lent_;
   Trace trace_;
   size_t offset_ = 0;
   size_t calls_ = 0;

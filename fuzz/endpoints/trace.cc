@@ -8,6 +8,13 @@
 namespace wsfuzz {
 namespace {
 
+// Growing from nothing would cost most runs several more allocations.
+void AppendToPool(Bytes& pool, ByteView bytes) {
+  if (bytes.empty()) return;
+  if (pool.empty()) pool.reserve(std::max<size_t>(bytes.size(), 512));
+  Append(pool, bytes);
+}
+
 std::string DescribeSent(ByteView bytes) {
   const Header header = ParseHeader(bytes);
   if (bytes.size() == header.size()) return Describe(header);
@@ -27,17 +34,15 @@ void Trace::Add(Record record, ByteView data) {
   Bytes& pool = record.event == Event::kSent ? sent_ : data_;
   record.data_start = pool.size();
   record.data_size = data.size();
-  Append(pool, data);
+  AppendToPool(pool, data);
   if (record.event == Event::kState) state_ = record.state;
-  // Growing from one would cost most runs three more allocations.
   if (records_.empty()) records_.reserve(16);
   records_.push_back(record);
 }
 
 void Trace::AddStreamed(Moment at, ByteView payload) {
   if (payload.empty()) return;
-  if (streamed_.empty()) streamed_.reserve(256);
-  Append(streamed_, payload);
+  AppendToPool(streamed_, payload);
   last_streamed_ = at;
 }
 

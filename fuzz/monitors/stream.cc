@@ -39,6 +39,7 @@ class StreamReader {
   StreamReader(ByteView wire, const StreamRules& rules)
       : wire_(wire), rules_(rules) {
     stream_.frames_only = rules.frames_only;
+    stream_.data.reserve(wire.size());
   }
 
   Stream Read() && {

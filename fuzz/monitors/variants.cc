@@ -23,6 +23,7 @@ void AddRead(std::vector<Reads>& reads, size_t size) {
 template <typename NextSize>
 std::vector<Reads> Cut(const Script& script, size_t live, NextSize next_size) {
   std::vector<Reads> reads;
+  reads.reserve(std::min(live, kMostPieces) + script.calls.size() + 1);
   size_t offset = 0;
   const auto cut_until = [&](size_t end) {
     while (offset < end) {

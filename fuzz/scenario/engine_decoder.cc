@@ -56,6 +56,12 @@ Send TakeSend(ByteCursor& body) {
 
 class Decoder {
  public:
+  // Most inputs then need no vector to grow.
+  Decoder() {
+    scenario_.steps.reserve(16);
+    run_.reserve(128);
+  }
+
   void Token(Tag tag, ByteCursor body) {
     if (tag <= Tag::kPass) {
       EndRun();
@@ -183,6 +189,7 @@ Scenario DecodeEngineForm(ByteView input, std::optional<Target> target,
   Decoder decoder;
   std::string_view rest = AsText(input);
   Bytes body;
+  body.reserve(input.size());
   TakeBody(rest, body);
   if (!body.empty()) decoder.Token(Tag::kBytes, ByteCursor(body));
   while (!rest.empty()) {

@@ -12,6 +12,8 @@ using engine_form::Tag;
 
 class Encoder {
  public:
+  Encoder() { out_.reserve(512); }
+
   void operator()(const Settings& settings) {
     const Settings defaults;
     Begin(Tag::kTarget).Put(settings.target);
