@@ -13,7 +13,8 @@ function(wsfuzz_add_harness_library name)
   wsfuzz_compile_together(${name})
 endfunction()
 
-# These four hold no endpoint, so the command can link them.
+# These two, the minimizer and the mutator hold no endpoint, so the command can
+# link them.
 wsfuzz_add_harness_library(wsfuzz_scenario SOURCES
   scenario/data.cc
   scenario/engine_decoder.cc
@@ -32,33 +33,8 @@ wsfuzz_add_harness_library(wsfuzz_results LIBRARIES wsfuzz_scenario SOURCES
   monitors/verdict.cc
   player/result.cc)
 
-wsfuzz_add_harness_library(wsfuzz_mutator LIBRARIES wsfuzz_scenario SOURCES
-  mutator/breaches.cc
-  mutator/generate.cc
-  mutator/mutations.cc
-  mutator/mutator.cc
-  mutator/ordering.cc
-  mutator/payloads.cc
-  mutator/surroundings.cc
-  mutator/traffic.cc
-  mutator/values.cc
-  mutator/workpiece.cc)
-
-wsfuzz_add_harness_library(wsfuzz_minimizer LIBRARIES wsfuzz_scenario SOURCES
-  minimizer/contents.cc
-  minimizer/draft.cc
-  minimizer/minimize.cc
-  minimizer/search.cc
-  minimizer/structure.cc)
-
-if(WSFUZZ_BUILD_COMMAND)
-  # afl-fuzz loads it, so it belongs with the programs that have no sanitizer.
-  add_library(wsfuzz_afl_mutator MODULE mutator/afl_mutator.cc)
-  target_link_libraries(wsfuzz_afl_mutator PRIVATE
-    wsfuzz_mutator wsfuzz_warnings)
-  set_target_properties(wsfuzz_afl_mutator PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-endif()
+add_subdirectory(minimizer)
+add_subdirectory(mutator)
 
 if(NOT WSFUZZ_BUILD_FUZZERS)
   return()
@@ -125,7 +101,7 @@ foreach(target server client pair decoder encoder utf8 mask)
   target_link_libraries(${target}_fuzzer PRIVATE wsfuzz_engine)
 endforeach()
 
+add_subdirectory(mutants)
 if(WSFUZZ_BUILD_TESTS)
   include(tests.cmake)
-  include(mutator/tests.cmake)
 endif()

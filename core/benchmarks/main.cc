@@ -25,8 +25,9 @@ struct Arguments {
 
 void AddFlags(CLI::App& app, Arguments& arguments) {
   std::vector<std::string> names;
-  for (const Workload& workload : AllWorkloads())
+  for (const Workload& workload : AllWorkloads()) {
     names.push_back(workload.name);
+  }
   app.add_option("workload", arguments.workloads,
                  "The workloads (default: all)")
       ->check(CLI::IsMember(names));

@@ -21,8 +21,9 @@ template <typename Pass>
 void ForEachData(Search& search, Pass pass) {
   for (size_t i = 0; i < search.best().steps.size(); ++i) {
     const std::vector<Step>& steps = search.best().steps;
-    if (DataOf(steps[i]) && (i == 0 || steps[i] != steps[i - 1]))
+    if (DataOf(steps[i]) && (i == 0 || steps[i] != steps[i - 1])) {
       pass(search, i);
+    }
   }
 }
 
@@ -64,8 +65,9 @@ void MakeRangesPlain(Search& search, size_t index) {
   const auto visit = [&](uint64_t length, uint64_t stride) {
     for (uint64_t start = 0; start < size; start += stride) {
       start = EndOfPlain(DataAt(search, index), start) / stride * stride;
-      if (start < size)
+      if (start < size) {
         MakePlain(search, index, start, std::min(length, size - start));
+      }
     }
   };
   for (uint64_t length = std::bit_ceil(size); length > kLongestCharacter;
@@ -75,8 +77,9 @@ void MakeRangesPlain(Search& search, size_t index) {
       visit(length - slack, length - slack);
     }
   }
-  for (uint64_t length = kLongestCharacter; length > 0; --length)
+  for (uint64_t length = kLongestCharacter; length > 0; --length) {
     visit(length, 1);
+  }
 }
 
 // Text of a length that matters is quickest made plain character by character,

@@ -184,8 +184,9 @@ void JoinFragments(Search& search) {
     // The later one takes the earlier one's place, with its data or without.
     for (const bool keeps_data : {false, true}) {
       if (search.Try([&](Draft& draft) {
-            if (keeps_data)
+            if (keeps_data) {
               draft.Splice(second, 0, 0, *DataOf(draft.steps[first]));
+            }
             SetFragment(draft.steps[second], opcode, later->fin);
             Erase(draft, first, first + 1);
           })) {
@@ -230,8 +231,9 @@ void SimplifySettings(Search& search) {
       [](Settings& settings) { settings.alignment = 0; },
       [](Settings& settings) {
         settings.role = Role::kServer;
-        if (settings.target == Target::kClient)
+        if (settings.target == Target::kClient) {
           settings.target = Target::kServer;
+        }
       }};
   for (const Edit edit : kEdits) {
     search.Try([&](Draft& draft) { edit(draft.settings); });

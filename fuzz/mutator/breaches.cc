@@ -70,8 +70,9 @@ bool DeclareLength(Workpiece& piece) {
   frame->length = random.OneIn(5) ? Near(limit, random)
                                   : AnyLength(frame->data.size(), random);
   // Under the usual limit, no huge length gets past the header.
-  if (random.OneIn(3))
+  if (random.OneIn(3)) {
     limit = Near(random.Pick({*frame->length, UINT64_MAX - 1}), random);
+  }
   return true;
 }
 

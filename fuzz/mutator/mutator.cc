@@ -21,8 +21,9 @@ void MaybeShrink(Workpiece& piece) {
         steps.begin() + static_cast<ptrdiff_t>(random.Below(kCheapSteps / 2));
     steps.erase(kept, steps.end() - kCheapSteps / 4);
   }
-  if (random.Next() % (ExpandedSize(piece.scenario) + 1) <= 2 * kCheapSize)
+  if (random.Next() % (ExpandedSize(piece.scenario) + 1) <= 2 * kCheapSize) {
     return;
+  }
   for (Step& step : steps) {
     Data* data = DataOf(step);
     if (data && data->size() > kCheapSize) {

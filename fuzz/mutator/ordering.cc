@@ -36,8 +36,9 @@ std::optional<size_t> CutInsideAny(Workpiece& piece) {
 bool Cut(Workpiece& piece) {
   const std::optional<size_t> gap = CutInsideAny(piece);
   // A second cut close by leaves a piece too short to finish anything.
-  if (gap && piece.random.OneIn(3))
+  if (gap && piece.random.OneIn(3)) {
     piece.Insert(*gap, Read{piece.random.Below(4)});
+  }
   return gap.has_value();
 }
 

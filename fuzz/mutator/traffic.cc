@@ -12,8 +12,9 @@ namespace wsfuzz {
 namespace {
 
 bool IsDataFrameOrCall(const Step& step) {
-  if (const auto* send = std::get_if<Send>(&step))
+  if (const auto* send = std::get_if<Send>(&step)) {
     return !IsControl(send->opcode);
+  }
   const auto* frame = std::get_if<WireFrame>(&step);
   return frame && !IsControl(frame->opcode);
 }
@@ -81,8 +82,9 @@ bool AddTraffic(Workpiece& piece) {
   } else if (frames.size() > 1 && random.OneIn(6)) {
     frames.pop_back();
   }
-  for (const WireFrame& frame : frames)
+  for (const WireFrame& frame : frames) {
     gap = InsertFrame(piece, gap, frame, flow);
+  }
   return true;
 }
 

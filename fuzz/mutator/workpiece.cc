@@ -55,8 +55,9 @@ Flow Workpiece::AnyFlow() const {
   if (target() == Target::kPair) {
     return {random.Pick({Role::kServer, Role::kClient})};
   }
-  if (Plays(target(), Send{}) && random.OneIn(3))
+  if (Plays(target(), Send{}) && random.OneIn(3)) {
     return {scenario.settings.role};
+  }
   return {};
 }
 

@@ -52,8 +52,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
                                           size_t max_size, unsigned seed) {
-  if (!harness->mutates_structure())
+  if (!harness->mutates_structure()) {
     return LLVMFuzzerMutate(data, size, max_size);
+  }
   wsfuzz::Random random(seed);
   return CopyOut(wsfuzz::Mutate({data, size}, kTarget, max_size, random,
                                 LLVMFuzzerMutate ? MutateBytes : nullptr),

@@ -6,12 +6,15 @@
 
 namespace wsfuzz::environment {
 
-// "core" (the linked endpoint), "model", or the path of an adapter's shared object.
+// "core" (the linked endpoint), "model", or the path of an adapter's shared
+// object.
 inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
 // The name of a kernel path that every input is to take.
 inline constexpr char kKernels[] = "WSFUZZ_KERNELS";
 // An existing file of the size of a Tally, to be kept up to date.
 inline constexpr char kTally[] = "WSFUZZ_TALLY";
+// Signatures, one to a line, of findings that do not stop the fuzzer.
+inline constexpr char kKnown[] = "WSFUZZ_KNOWN";
 // For measuring what the suite's parts are worth. "bytes": only the engine's
 // own mutations. "raw": also, each input is one read and only a crash counts.
 inline constexpr char kBaseline[] = "WSFUZZ_BASELINE";

@@ -23,8 +23,9 @@ Tally* MapTally(const char* path) {
   void* memory = file < 0 ? MAP_FAILED
                           : mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE,
                                  MAP_SHARED, file, 0);
-  if (memory == MAP_FAILED)
+  if (memory == MAP_FAILED) {
     ExitOverSetup(Cat(path, ": ", std::strerror(errno)));
+  }
   close(file);
   return static_cast<Tally*>(memory);
 }
@@ -44,6 +45,9 @@ Harness::Harness(Target target, FeatureSink hit_feature)
     tally_ = MapTally(path);
   }
   if (const char* name = std::getenv(environment::kBaseline)) baseline_ = name;
+  if (const char* lines = std::getenv(environment::kKnown)) {
+    known_ = Cat("\n", lines, "\n");
+  }
   for (size_t i = 0; i < has_path_.size(); ++i) {
     has_path_[i] =
         subject.kernels && subject.kernels->has_path &&
@@ -81,7 +85,11 @@ void Harness::Fuzz(ByteView input) {
   for (size_t i = 0; i < kPropertyCount; ++i) {
     tally_->exercised[i] += outcome.verdict.exercised()[i];
   }
-  if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
+  if (outcome.verdict.clean()) return;
+  const std::string signature = outcome.verdict.objections()[0].Signature();
+  if (known_.find(Cat("\n", signature, "\n")) == std::string::npos) {
+    AbortOverViolation(scenario, outcome);
+  }
 }
 
 }  // namespace wsfuzz

@@ -43,8 +43,9 @@ const wsfuzz_endpoint* LoadAdapter(const char* path) {
 Lineup LineupFromEnvironment() {
   const wsfuzz_endpoint* model = LinkedModel();
   const char* name = std::getenv(environment::kImplementation);
-  if (!name || std::string_view(name) == "core")
+  if (!name || std::string_view(name) == "core") {
     return {wsfuzz_get_endpoint(), model};
+  }
   if (std::string_view(name) != "model") return {LoadAdapter(name), model};
   if (!model) ExitOverSetup("this build does not hold the model");
   return {model, model};

@@ -27,8 +27,9 @@ Stream Received(const Scenario& scenario) {
 Scenario ValidTraffic(Random& random) {
   Scenario scenario;
   for (int i = 0; i < 3; ++i) {
-    for (WireFrame& frame : GenerateMessage(random))
+    for (WireFrame& frame : GenerateMessage(random)) {
       scenario.steps.emplace_back(frame);
+    }
     scenario.steps.emplace_back(GeneratePingOrPong(random));
   }
   return scenario;

@@ -22,8 +22,9 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
     Scenario scenario = file.For(target);
     ASSIGN_OR_RETURN(const Examination examination,
                      player.Examine(scenario, RequestKind::kVerdict));
-    if (examination.symptom)
+    if (examination.symptom) {
       return Reproducer{std::move(scenario), *examination.symptom};
+    }
   }
   return std::nullopt;
 }
@@ -69,8 +70,9 @@ std::string ReplayLine(const Path& path, const Subject& subject) {
 uint64_t WireBytesOf(const Scenario& scenario) {
   if (scenario.settings.target == Target::kPair) return ExpandedSize(scenario);
   uint64_t size = 0;
-  for (const Step& step : scenario.steps)
+  for (const Step& step : scenario.steps) {
     size += WireSize(step, scenario.settings.role);
+  }
   return size;
 }
 

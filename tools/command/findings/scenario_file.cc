@@ -65,8 +65,9 @@ absl::StatusOr<ScenarioFile> ScenarioFile::Read(const Path& path,
 }
 
 Scenario ScenarioFile::For(Target target) const {
-  if (form_ == Form::kEngine)
+  if (form_ == Form::kEngine) {
     return DecodeEngineForm(AsBytes(engine_form_), target);
+  }
   Scenario scenario = of_text_;
   Aim(scenario, target);
   return scenario;
@@ -82,8 +83,9 @@ std::optional<Target> TargetInPath(const Path& path) {
   const std::string folder_name = folder.filename();
   for (const std::string& name : {path.filename().string(), folder_name}) {
     for (const Target target : AllTargets()) {
-      if (name.find(Cat(Name(target), "_fuzzer")) != std::string::npos)
+      if (name.find(Cat(Name(target), "_fuzzer")) != std::string::npos) {
         return target;
+      }
     }
   }
   return FindByName<Target>(kTargetNames, folder_name);

@@ -72,8 +72,9 @@ Json ExaminationAsJson(const Examination& examination) {
   for (const Objection& objection : examination.result.objections) {
     symptoms.push_back(SymptomOf(objection));
   }
-  if (symptoms.empty() && examination.symptom)
+  if (symptoms.empty() && examination.symptom) {
     symptoms = {*examination.symptom};
+  }
   json["violations"] = Json::array();
   for (const Symptom& symptom : symptoms) {
     json["violations"].push_back({{"id", symptom.id},

@@ -31,8 +31,9 @@ absl::StatusOr<std::vector<Outfit>> BuildOutfits(
 }
 
 void SetForFuzzers(FleetPlan& plan, const char* name, std::string_view value) {
-  for (auto& [engine, programs] : plan.engines)
+  for (auto& [engine, programs] : plan.engines) {
     programs.environment[name] = value;
+  }
 }
 
 }  // namespace wsfuzz

@@ -25,8 +25,9 @@ absl::Status Store(Player& player, const Subject& subject, const Path& folder,
   if (finding.status == kFlaky) {
     ASSIGN_OR_RETURN(const std::string log, ReadFile(find.log));
     RETURN_IF_ERROR(WriteFile(folder / "engine.log", log));
-    if (std::filesystem::exists(finding.reproducer_path))
+    if (std::filesystem::exists(finding.reproducer_path)) {
       return absl::OkStatus();
+    }
   } else {
     ShowProgress(Cat("Minimizing ", finding.reproducer.symptom.signature));
     ASSIGN_OR_RETURN(finding.reproducer,
@@ -46,8 +47,9 @@ absl::StatusOr<Finding> Confirm(Player& player, const Find& find,
   if (forced_kernels) scenario.settings.kernels = *forced_kernels;
   ASSIGN_OR_RETURN(const Examination examination,
                    player.Examine(scenario, RequestKind::kVerdict));
-  if (examination.symptom)
+  if (examination.symptom) {
     return Finding{{scenario, *examination.symptom}, "new"};
+  }
   ASSIGN_OR_RETURN(const std::string log, ReadFile(find.log));
   const Symptom unknown =
       BareSymptom("crash", "the fuzzer stopped on this input");

@@ -69,8 +69,9 @@ std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
 
 void UpdateTallies(const std::vector<Job>& jobs, FleetReport& report) {
   for (auto& [target, of_target] : report.targets) of_target.tally = {};
-  for (const Job& job : jobs)
+  for (const Job& job : jobs) {
     report.targets[job.plan().target].tally += job.ReadTally();
+  }
 }
 
 // Returns once all have ended, with the first that tripped.
@@ -89,10 +90,12 @@ const Job* Supervise(std::vector<Job>& jobs, absl::Duration time,
       if (now >= kill_time) job.Kill();
       any_runs |= job.IsRunning();
       if (!first_tripped && job.HasTripped()) first_tripped = &job;
-      if (first_tripped || Interrupted())
+      if (first_tripped || Interrupted()) {
         kill_time = std::min(kill_time, now + kGrace);
-      if (now - start >= time || kill_time != absl::InfiniteFuture())
+      }
+      if (now - start >= time || kill_time != absl::InfiniteFuture()) {
         job.AskToStop();
+      }
     }
     if (now - watched >= kWatchInterval) {
       watched = now;

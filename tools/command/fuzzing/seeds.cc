@@ -11,8 +11,9 @@ namespace wsfuzz {
 absl::StatusOr<size_t> StageSeeds(Target target, const Path& folder) {
   std::vector<Target> lenders = {Target::kServer, Target::kClient,
                                  Target::kDecoder};
-  if (std::count(lenders.begin(), lenders.end(), target) == 0)
+  if (std::count(lenders.begin(), lenders.end(), target) == 0) {
     lenders = {target};
+  }
   size_t count = 0;
   for (const Target lender : lenders) {
     for (const Path& path : InputFiles({InCheckout("seeds") / Name(lender)})) {

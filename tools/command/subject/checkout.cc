@@ -14,8 +14,9 @@ absl::StatusOr<Path> BuildPrograms(std::string_view preset,
   Launch launch{{InCheckout("tools/setup/build"), Cat(preset)}};
   launch.arguments.insert(launch.arguments.end(), targets.begin(),
                           targets.end());
-  if (!RunToEnd(launch).ok())
+  if (!RunToEnd(launch).ok()) {
     return Error("the ", preset, " build is not ready");
+  }
   return InCheckout(".build") / preset / "bin";
 }
 

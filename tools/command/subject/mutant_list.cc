@@ -17,8 +17,9 @@ absl::StatusOr<std::vector<Mutant>> ListMutants() {
     ASSIGN_OR_RETURN(const std::string patch, ReadFile(path));
     Mutant mutant{.name = path.stem()};
     for (absl::string_view line : absl::StrSplit(patch, '\n')) {
-      if (absl::ConsumePrefix(&line, "Fault: "))
+      if (absl::ConsumePrefix(&line, "Fault: ")) {
         mutant.fault = std::string(line);
+      }
       if (absl::ConsumePrefix(&line, "Expected: ")) {
         mutant.expected = absl::StrSplit(line, ' ', absl::SkipEmpty());
       }

@@ -86,8 +86,9 @@ class Player::Process {
       pollfd wanted{socket_.get(),
                     static_cast<int16_t>(packet.empty() ? POLLIN : POLLOUT)};
       if (poll(&wanted, 1, /*timeout=*/50) > 0) {
-        if (!(packet.empty() ? ReceiveSome(received) : SendSome(packet)))
+        if (!(packet.empty() ? ReceiveSome(received) : SendSome(packet))) {
           return {};
+        }
       } else if (child_.ProcessorTime() - time_before > allowance.time ||
                  absl::Now() > deadline) {
         return {.excess =

@@ -16,8 +16,9 @@ constexpr std::string_view kMutantPrefix = "mutant:";
 absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
   const bool is_memory = subject.sanitizer == "memory";
   const bool is_32_bit = subject.arch == "i386";
-  if (is_memory && is_32_bit)
+  if (is_memory && is_32_bit) {
     return Error("MemorySanitizer has no 32-bit form");
+  }
   if (engine == Engine::kAfl) {
     if (is_memory || is_32_bit) {
       return Error(
@@ -87,8 +88,9 @@ absl::StatusOr<std::vector<Programs>> BuildSubjects(
   ASSIGN_OR_RETURN(const std::string preset, PresetOf(subjects.at(0), engine));
   std::vector<std::string> wanted;
   if (engine == Engine::kLibFuzzer) wanted.push_back(Programs().player());
-  for (const Target target : targets)
+  for (const Target target : targets) {
     wanted.push_back(Programs().fuzzer(target));
+  }
   std::vector<std::string> libraries;
   for (const Subject& subject : subjects) {
     ASSIGN_OR_RETURN(libraries.emplace_back(), LibraryOf(subject));
@@ -122,8 +124,9 @@ void AddSanitizerOptions(Environment& environment, std::string_view options) {
 
 std::vector<Target> AllTargets() {
   std::vector<Target> targets(kTargetNames.size());
-  for (size_t i = 0; i < targets.size(); ++i)
+  for (size_t i = 0; i < targets.size(); ++i) {
     targets[i] = static_cast<Target>(i);
+  }
   return targets;
 }
 

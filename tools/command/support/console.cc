@@ -75,8 +75,9 @@ std::string ShellWord(std::string_view text) {
            std::string_view("%+,-./:=@_").find(c) != std::string_view::npos;
   };
   const std::string word(text);
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain))
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) {
     return word;
+  }
   if (Printable(word) == word) {
     return Cat("'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}), "'");
   }
@@ -88,8 +89,9 @@ std::string ShellWord(std::string_view text) {
 
 std::string Grouped(uint64_t number) {
   std::string digits = Cat(number);
-  for (size_t end = digits.size(); end > 3; end -= 3)
+  for (size_t end = digits.size(); end > 3; end -= 3) {
     digits.insert(end - 3, ",");
+  }
   return digits;
 }
 

@@ -20,8 +20,9 @@ absl::Status ForEachInParallel(size_t count, size_t jobs, MakeState make_state,
   const auto run_thread = [&](size_t thread) {
     auto state = make_state(thread);
     absl::Status status;
-    for (size_t i = 0; status.ok() && (i = next++) < count;)
+    for (size_t i = 0; status.ok() && (i = next++) < count;) {
       status = work(state, i);
+    }
     if (!status.ok()) next = count;
     return status;
   };

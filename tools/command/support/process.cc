@@ -21,8 +21,9 @@ namespace {
 
 std::vector<std::string> EnvironmentWith(const Environment& additions) {
   std::vector<std::string> entries;
-  for (const auto& [name, value] : additions)
+  for (const auto& [name, value] : additions) {
     entries.push_back(Cat(name, "=", value));
+  }
   for (char** entry = environ; *entry; ++entry) {
     if (!additions.contains(std::string(*entry, std::strcspn(*entry, "=")))) {
       entries.emplace_back(*entry);
@@ -58,8 +59,9 @@ void PrepareChild(const Launch& launch, pid_t parent) {
   }
   cpu_set_t cores;
   CPU_ZERO(&cores);
-  for (const int core : launch.cores)
+  for (const int core : launch.cores) {
     CPU_SET(static_cast<size_t>(core), &cores);
+  }
   if (!launch.cores.empty()) sched_setaffinity(0, sizeof cores, &cores);
 }
 

@@ -1,6 +1,6 @@
 #include <fcntl.h>
 
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/measuring/commands.h"
 #include "tools/command/fuzzing/campaign_folder.h"
 #include "tools/command/fuzzing/seeds.h"
 #include "tools/command/subject/checkout.h"
@@ -85,8 +85,9 @@ ExitOr CoverageCommand(const CoverageOptions& options) {
   const std::vector<Target> targets = TargetsOrAll(options.targets);
   std::vector<std::string> fuzzers;
   fuzzers.reserve(targets.size());
-  for (const Target target : targets)
+  for (const Target target : targets) {
     fuzzers.push_back(Programs().fuzzer(target));
+  }
   Programs programs;
   ASSIGN_OR_RETURN(programs.folder, BuildPrograms("coverage", fuzzers));
   const ScratchFolder scratch;

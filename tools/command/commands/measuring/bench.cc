@@ -1,4 +1,4 @@
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/measuring/commands.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/support/console.h"
 
@@ -10,8 +10,9 @@ ExitOr BenchCommand(const BenchOptions& options) {
                 .output = STDOUT_FILENO};
   std::vector<std::string>& arguments = launch.arguments;
   if (options.json) arguments.emplace_back("--json");
-  if (options.seconds)
+  if (options.seconds) {
     arguments.push_back(Cat("--time=", Decimal(*options.seconds, 3)));
+  }
   arguments.insert(arguments.end(), options.workloads.begin(),
                    options.workloads.end());
   RETURN_IF_ERROR(RunToEnd(launch));

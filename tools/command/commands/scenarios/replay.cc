@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/trace_json.h"
 #include "tools/command/support/console.h"
 
@@ -47,8 +47,9 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
 
 ExitOr ReplayCommand(const ReplayOptions& options) {
   const std::vector<Path> paths = InputFiles(options.inputs);
-  if (paths.empty())
+  if (paths.empty()) {
     return Error("there is no scenario in ", Shown(options.inputs[0]));
+  }
   ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
   Player player(programs);
   std::map<Exit, size_t> counts;

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "fuzz/targets/environment.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/measuring/commands.h"
 #include "tools/command/fuzzing/engines.h"
 #include "tools/command/fuzzing/findings.h"
 #include "tools/command/subject/mutant_list.h"
@@ -134,8 +134,9 @@ std::string GroupLine(std::string_view title, const std::vector<Score>& scores,
   for (const Score& score : scores) {
     if (hard_only && !score.mutant.is_hard) continue;
     medians.push_back(score.median());
-    if (score.hunts.back().rank() > slowest.rank())
+    if (score.hunts.back().rank() > slowest.rank()) {
       slowest = score.hunts.back();
+    }
   }
   if (medians.empty()) return "";
   std::sort(medians.begin(), medians.end(),
@@ -178,8 +179,9 @@ std::string ScoresAsJson(const std::vector<Score>& scores) {
   for (const Score& score : scores) {
     Json& entry = list.emplace_back(MutantAsJson(score.mutant));
     entry.update(HuntAsJson(score.median()));
-    for (const Hunt& hunt : score.hunts)
+    for (const Hunt& hunt : score.hunts) {
       entry["runs"].push_back(HuntAsJson(hunt));
+    }
   }
   return JsonLine(list);
 }

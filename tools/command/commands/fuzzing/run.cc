@@ -2,7 +2,7 @@
 #include <random>
 
 #include "fuzz/targets/environment.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/fuzzing/commands.h"
 #include "tools/command/fuzzing/engines.h"
 #include "tools/command/fuzzing/findings.h"
 #include "tools/command/fuzzing/summary.h"
@@ -23,8 +23,9 @@ void FillIn(const RunOptions& options, FleetPlan& plan) {
       options.runs ? 1 : std::random_device()() % 1000000);
   plan.uses_seeds = !options.no_seeds;
   plan.cores = UsableCores(options.jobs);
-  if (options.kernels)
+  if (options.kernels) {
     SetForFuzzers(plan, environment::kKernels, Name(*options.kernels));
+  }
 }
 
 }  // namespace

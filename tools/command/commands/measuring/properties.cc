@@ -1,5 +1,5 @@
 #include "absl/strings/str_join.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/measuring/commands.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/subject/mutant_list.h"
 #include "tools/command/support/console.h"
@@ -16,8 +16,9 @@ absl::StatusOr<Json> CatalogueWithMutants() {
   for (Json& property : catalogue) {
     property["mutants"] = Json::array();
     for (const Mutant& mutant : mutants) {
-      if (property["id"] == mutant.expected[0])
+      if (property["id"] == mutant.expected[0]) {
         property["mutants"].push_back(mutant.name);
+      }
     }
   }
   return catalogue;

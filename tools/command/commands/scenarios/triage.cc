@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "fuzz/scenario/text_form.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
@@ -140,8 +140,9 @@ std::string SortingAsText(const Sorting& sorting, const Subject& subject) {
                 "\n  Show it:  ", ReplayLine(group.minimized, subject), "\n\n");
   }
   if (!sorting.clean.empty()) text += "These do not reproduce:\n";
-  for (const std::string& file : sorting.clean)
+  for (const std::string& file : sorting.clean) {
     text += Cat("  ", Shown(file), "\n");
+  }
   return text + Cat(Count(sorting.groups.size(), "signature"), " on ",
                     subject.Describe(), "; ",
                     Count(sorting.clean.size(), "file"),

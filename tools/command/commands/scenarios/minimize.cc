@@ -1,5 +1,5 @@
 #include "fuzz/scenario/text_form.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"

@@ -1,4 +1,4 @@
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/scenarios/commands.h"
 
 namespace wsfuzz {
 

@@ -1,7 +1,7 @@
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_form.h"
-#include "tools/command/commands/commands.h"
+#include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {

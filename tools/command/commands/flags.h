@@ -1,0 +1,101 @@
+// What the flags of several subcommands have in common.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_COMMANDS_FLAGS_H_
+#define WSFUZZ_TOOLS_COMMAND_COMMANDS_FLAGS_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "CLI/CLI.hpp"
+#include "tools/command/findings/scenario_file.h"
+#include "tools/command/subject/subject.h"
+
+namespace wsfuzz {
+
+inline constexpr double kMostSeconds = 1e9;
+
+// Takes a name from `names`, and hands on its index as an enumeration's value.
+inline CLI::Validator Among(std::span<const std::string_view> names) {
+  const CLI::Validator member =
+      CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+  return {[=](std::string& word) {
+            std::string error = member(word);
+            if (error.empty()) word = Cat(*FindByName<size_t>(names, word));
+            return error;
+          },
+          member.get_description()};
+}
+
+// CLI11 would wrap a negative number around.
+inline CLI::Validator From(int64_t least, int64_t most = INT64_MAX / 16) {
+  return CLI::Range(least, most).description("");
+}
+
+inline CLI::Validator Seconds() {
+  return CLI::Range(0.0, kMostSeconds).description("");
+}
+
+// One subcommand's flags, with those that several share.
+class Flags {
+ public:
+  explicit Flags(CLI::App& app) : app_(app) {}
+
+  template <typename Value>
+  CLI::Option& Add(const char* name, Value& value, const char* help,
+                   const char* type) {
+    return *app_.add_option(name, value, help)->type_name(type);
+  }
+
+  void Switch(const char* name, bool& value, const char* help) {
+    app_.add_flag(name, value, help);
+  }
+
+  void Json(bool& json) { Switch("--json", json, "Print JSON alone"); }
+
+  void Jobs(std::optional<size_t>& jobs) {
+    Add("-j,--jobs", jobs, "Use at most N cores (default: all)", "N")
+        .check(From(1));
+  }
+
+  void Engine(std::string& engine) {
+    Add("--engine", engine, "The fuzzing engine (default: libfuzzer)", "")
+        .check(CLI::IsMember({"libfuzzer", "afl", "both"}));
+  }
+
+  void Targets(const char* name, std::vector<Target>& targets) {
+    Add(name, targets, "The targets (default: all)", "")
+        .transform(Among(kTargetNames));
+  }
+
+  void Build(Subject& subject) {
+    Add("--sanitizer", subject.sanitizer,
+        "address (ASan with UBSan, the default) or memory", "")
+        .check(CLI::IsMember({"address", "memory"}));
+    Add("--arch", subject.arch, "Build 64-bit (the default) or 32-bit code", "")
+        .check(CLI::IsMember({"x86_64", "i386"}));
+    Switch("--no-model", subject.no_model,
+           "Do without Lean: judge by the monitors alone");
+  }
+
+  void Implementation(Subject& subject) {
+    Add("--impl", subject.implementation,
+        "core (the default), model or mutant:NAME", "IMPL");
+    Build(subject);
+  }
+
+  void Hints(FileHints& hints) {
+    Add("--target", hints.target,
+        "Play it on this target, whatever the file says", "")
+        .transform(Among(kTargetNames));
+    Add("--form", hints.form, "Read it in this form, whatever its ending", "")
+        .transform(Among(kFormNames));
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_COMMANDS_FLAGS_H_

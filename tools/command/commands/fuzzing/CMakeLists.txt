@@ -1,0 +1,3 @@
+target_sources(wsfuzz PRIVATE flags.cc)
+target_sources(wsfuzz_command PRIVATE
+  run.cc)

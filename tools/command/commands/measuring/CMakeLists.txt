@@ -1,0 +1,6 @@
+target_sources(wsfuzz PRIVATE flags.cc)
+target_sources(wsfuzz_command PRIVATE
+  bench.cc
+  coverage.cc
+  mutants.cc
+  properties.cc)

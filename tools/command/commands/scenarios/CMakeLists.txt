@@ -1,0 +1,7 @@
+target_sources(wsfuzz PRIVATE flags.cc)
+target_sources(wsfuzz_command PRIVATE
+  convert.cc
+  import.cc
+  minimize.cc
+  replay.cc
+  triage.cc)

@@ -1,0 +1,83 @@
+#include "tools/command/commands/command_line.h"
+#include "tools/command/commands/scenarios/commands.h"
+
+namespace wsfuzz {
+namespace {
+
+void AddReplayFlags(Flags flags, ReplayOptions& options) {
+  flags
+      .Add("input", options.inputs, "Scenario files, or folders of them",
+           "PATH")
+      .required();
+  flags.Hints(options.hints);
+  flags.Implementation(options.subject);
+  flags.Json(options.json);
+}
+
+void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
+  flags.Add("input", options.input, "A scenario that shows a finding", "FILE")
+      .required();
+  flags
+      .Add("-o,--output", options.output,
+           "Where to write; text if it ends in .ws or .txt", "FILE")
+      .required();
+  flags.Hints(options.hints);
+  flags.Implementation(options.subject);
+  flags.Json(options.json);
+}
+
+void AddTriageFlags(Flags flags, TriageOptions& options) {
+  flags
+      .Add("input", options.inputs,
+           "Crash files, or an engine's folders of them", "PATH")
+      .required();
+  flags.Add("-o,--output", options.output,
+            "The folder for reproducers (default: triage)", "D");
+  flags.Jobs(options.jobs);
+  flags.Hints(options.hints);
+  flags.Implementation(options.subject);
+  flags.Json(options.json);
+}
+
+void AddConvertFlags(Flags flags, ConvertOptions& options) {
+  flags
+      .Add("input", options.input,
+           "Text if it ends in .ws or .txt, else engine form", "FILE")
+      .required();
+  flags.Add("output", options.output, "Likewise", "FILE").required();
+  flags.Hints(options.hints);
+}
+
+void AddImportFlags(Flags flags, ImportOptions& options) {
+  flags
+      .Add("input", options.inputs,
+           "Files of raw frame bytes, or folders of them", "PATH")
+      .required();
+  flags.Add("-o,--output", options.output, "The folder to write to", "D")
+      .required();
+  flags.Add("--role", options.role, "Who receives the bytes", "")
+      .transform(Among(kRoleNames))
+      ->required();
+  flags.Add("--form", options.form, "The form to write (default: text)", "")
+      .transform(Among(kFormNames));
+}
+
+}  // namespace
+
+void AddScenarioCommands(CommandLine& command_line) {
+  command_line.Add("replay",
+                   "Play scenarios; show the timeline and the verdict",
+                   AddReplayFlags, ReplayCommand);
+  command_line.Add("minimize", "Shrink a scenario, keeping its finding",
+                   AddMinimizeFlags, MinimizeCommand);
+  command_line.Add("triage",
+                   "Group crash files by signature, and minimize one of each",
+                   AddTriageFlags, TriageCommand);
+  command_line.Add("convert",
+                   "Convert between the text form and the engine form",
+                   AddConvertFlags, ConvertCommand);
+  command_line.Add("import", "Make scenarios of raw frame bytes",
+                   AddImportFlags, ImportCommand);
+}
+
+}  // namespace wsfuzz

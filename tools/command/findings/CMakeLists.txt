@@ -1,0 +1,4 @@
+target_sources(wsfuzz_command PRIVATE
+  reproducer.cc
+  scenario_file.cc
+  trace_json.cc)

@@ -1,0 +1,21 @@
+# These tests call the command as a user does. It builds the fuzz targets and
+# the mutants that they name.
+add_executable(command_test support.cc)
+target_link_libraries(command_test PRIVATE
+  wsfuzz_command GTest::gmock GTest::gtest_main wsfuzz_warnings)
+target_compile_definitions(command_test PRIVATE
+  WSFUZZ_COMMAND="$<TARGET_FILE:wsfuzz>")
+target_compile_options(command_test PRIVATE -O0)
+add_dependencies(command_test wsfuzz)
+wsfuzz_compile_together(command_test)
+
+# Most of them wait on one child process, so two halves run side by side.
+foreach(shard 0 1)
+  add_test(NAME command_test_${shard} COMMAND command_test --gtest_brief=1)
+  set_tests_properties(command_test_${shard} PROPERTIES
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+endforeach()
+
+add_subdirectory(fuzzing)
+add_subdirectory(measuring)
+add_subdirectory(scenarios)

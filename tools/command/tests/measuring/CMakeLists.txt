@@ -1,0 +1,1 @@
+target_sources(command_test PRIVATE)
