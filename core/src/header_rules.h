@@ -50,12 +50,11 @@ inline Rule JudgeLength(const FrameHeader& header, uint64_t shortest,
                         DataFrameBounds bounds) {
   if (header.length > kMaxPayload) return Rule::kLengthTopBit;   // F-10
   if (header.length < shortest) return Rule::kNonMinimalLength;  // F-09
-  if (!IsControl(header.opcode) && header.length > bounds.max_length) {
-    [[unlikely]] {
-      return Rule::kMessageTooBig;
-    }
-    return Rule::kNone;
+  if (!IsControl(header.opcode) && header.length > bounds.max_length)
+      [[unlikely]] {
+    return Rule::kMessageTooBig;
   }
+  return Rule::kNone;
 }
 
 struct HeaderVerdict {
