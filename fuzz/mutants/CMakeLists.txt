@@ -1,0 +1,54 @@
+# Each ID/NAME.patch gives a target mutant_NAME, which makes bin/mutant_NAME.so.
+
+# A mutant takes the units that its patch leaves alone from the real libraries.
+set_target_properties(wsfuzz_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set(real_libraries wsfuzz_core_adapter wsfuzz_core)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+separate_arguments(common_flags UNIX_COMMAND
+                   "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/build)
+set(compiler ${CMAKE_CXX_COMPILER} ${common_flags} -std=c++${CMAKE_CXX_STANDARD}
+             "$<TARGET_PROPERTY:wsfuzz_core,COMPILE_OPTIONS>")
+
+add_custom_command(
+  OUTPUT precompiled.pch includes.txt
+  COMMAND ${script} prepare ${compiler}
+  DEPENDS ${script} precompiled.h ${real_libraries}
+  COMMENT "Preparing for the mutants"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(wsfuzz_mutant_groundwork DEPENDS precompiled.pch
+                  COMMENT "Ready for the mutants")
+
+# A folder's time changes when a file joins or leaves it. CONFIGURE_DEPENDS
+# would do as well, but leaves Ninja with work to do on every run.
+file(GLOB patches */*.patch)
+list(TRANSFORM patches REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+             ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
+
+add_custom_target(mutants COMMENT "Built every mutant")
+foreach(patch IN LISTS patches)
+  cmake_path(GET patch STEM name)
+  set(library ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mutant_${name}.so)
+  add_custom_command(
+    OUTPUT ${library}
+    COMMAND ${script} mutant ${patch} ${library}
+            $<TARGET_FILE:wsfuzz_core_adapter> $<TARGET_FILE:wsfuzz_core>
+            ${compiler}
+    DEPENDS ${patch} exports.map precompiled.pch
+    COMMENT "Building mutant ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(mutant_${name} DEPENDS ${library} COMMENT "Built ${name}")
+  add_dependencies(mutant_${name} wsfuzz_mutant_groundwork)
+  add_dependencies(mutants mutant_${name})
+endforeach()
+
+if(WSFUZZ_BUILD_TESTS)
+  wsfuzz_add_test(mutants_test LIBRARIES wsfuzz_harness SOURCES mutants_test.cc)
+  target_compile_options(mutants_test PRIVATE -O0)
+  target_compile_definitions(mutants_test PRIVATE
+    WSFUZZ_MUTANT_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+    WSFUZZ_MUTANT_LIBRARIES="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  set_tests_properties(mutants_test PROPERTIES LABELS slow)
+endif()

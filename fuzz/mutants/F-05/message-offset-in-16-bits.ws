@@ -1,0 +1,2 @@
+recv binary more "a"*65536
+recv cont "b"

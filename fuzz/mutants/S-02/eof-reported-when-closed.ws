@@ -1,0 +1,2 @@
+recv close 1000
+eof

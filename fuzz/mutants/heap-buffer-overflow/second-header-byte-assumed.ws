@@ -1,0 +1,3 @@
+role client
+recv 89
+recv 00

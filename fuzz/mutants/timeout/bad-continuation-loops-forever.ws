@@ -1,0 +1,3 @@
+target utf8
+recv e2
+recv "a"
