@@ -1,0 +1,4 @@
+target mask
+kernels avx2
+align 1
+recv 00*96

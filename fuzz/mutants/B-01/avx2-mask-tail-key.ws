@@ -1,0 +1,3 @@
+target mask
+kernels avx2
+recv 00*33

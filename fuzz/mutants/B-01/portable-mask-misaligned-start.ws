@@ -1,0 +1,4 @@
+target mask
+kernels portable
+align 1
+recv 00*48

@@ -1,0 +1,3 @@
+target mask
+kernels portable
+recv 00*48

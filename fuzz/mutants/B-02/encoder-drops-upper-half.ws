@@ -1,0 +1,2 @@
+target encoder
+wire binary length 4294967296

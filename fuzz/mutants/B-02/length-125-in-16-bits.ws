@@ -1,0 +1,2 @@
+target encoder
+wire binary 00*125

@@ -1,0 +1,2 @@
+target encoder
+wire binary length 65535

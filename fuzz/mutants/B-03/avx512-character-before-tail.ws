@@ -1,0 +1,3 @@
+target utf8
+kernels avx512
+recv "a"*127 c3 "a"

@@ -1,0 +1,2 @@
+target utf8
+recv f4908080

@@ -1,0 +1,2 @@
+send close 1000
+recv ping "a"

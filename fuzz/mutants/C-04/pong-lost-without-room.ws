@@ -1,0 +1,2 @@
+room 2
+recv ping "abc"

@@ -1,0 +1,1 @@
+recv ping "abc"

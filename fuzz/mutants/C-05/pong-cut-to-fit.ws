@@ -1,0 +1,2 @@
+room 4
+recv ping "abc"

@@ -1,0 +1,2 @@
+recv pong
+recv text "a"

@@ -1,0 +1,2 @@
+recv text more
+recv text "a"

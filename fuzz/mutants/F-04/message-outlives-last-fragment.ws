@@ -1,0 +1,3 @@
+recv text more "a"
+recv cont "b"
+recv text "c"

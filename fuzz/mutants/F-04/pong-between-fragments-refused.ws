@@ -1,0 +1,3 @@
+recv text more "a"
+recv pong
+recv cont "b"

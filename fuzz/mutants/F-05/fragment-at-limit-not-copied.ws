@@ -1,0 +1,3 @@
+limit 4
+recv binary more "ab"
+recv cont "cd"

@@ -1,0 +1,4 @@
+target decoder
+wire binary "abcdef"
+read 7
+read

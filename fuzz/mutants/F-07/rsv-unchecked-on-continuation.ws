@@ -1,0 +1,2 @@
+recv text more "a"
+recv cont rsv1 "b"

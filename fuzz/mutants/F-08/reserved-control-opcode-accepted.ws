@@ -1,0 +1,1 @@
+recv opcode 11

@@ -1,0 +1,1 @@
+recv binary form 64 length 65535

@@ -1,0 +1,1 @@
+recv binary length 9223372036854775808

@@ -1,0 +1,3 @@
+target pair
+client send text more
+client send cont "a"

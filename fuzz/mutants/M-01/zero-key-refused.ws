@@ -1,0 +1,1 @@
+recv binary key 00000000 "a"

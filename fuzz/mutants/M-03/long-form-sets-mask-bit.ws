@@ -1,0 +1,1 @@
+send binary 00*65536

@@ -1,0 +1,3 @@
+target decoder
+role client
+recv c1 81 00

@@ -1,0 +1,4 @@
+target decoder
+wire text "a"
+wire text "b"
+read

@@ -1,0 +1,2 @@
+target decoder
+recv binary length 4294967301 "abcde"

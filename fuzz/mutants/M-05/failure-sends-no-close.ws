@@ -1,0 +1,1 @@
+recv text rsv1

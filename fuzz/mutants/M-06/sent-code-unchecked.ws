@@ -1,0 +1,1 @@
+send close 1006

@@ -1,0 +1,3 @@
+recv text more e282
+recv ping
+recv cont ac

@@ -1,0 +1,2 @@
+recv text more e282
+recv cont

@@ -1,0 +1,3 @@
+room 0
+send close 1000
+recv ping "a"

@@ -1,0 +1,3 @@
+send text more "a"
+send close 1000
+send cont "b"

@@ -1,0 +1,4 @@
+wire close 1000
+wire text "a"
+wire ping
+read

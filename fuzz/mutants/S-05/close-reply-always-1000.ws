@@ -1,0 +1,1 @@
+recv close 1001

@@ -1,0 +1,3 @@
+target pair
+client send close 1000
+server send close 1001

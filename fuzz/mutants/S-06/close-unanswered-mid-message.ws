@@ -1,0 +1,3 @@
+target pair
+server send text more "a"
+client send close 1000

@@ -1,0 +1,3 @@
+role client
+room 0
+send text "a"

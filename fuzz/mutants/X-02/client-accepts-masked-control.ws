@@ -1,0 +1,2 @@
+role client
+recv ping key 01020304

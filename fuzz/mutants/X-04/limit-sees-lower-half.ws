@@ -1,0 +1,1 @@
+recv binary length 4294967301 "abcde"

@@ -1,0 +1,4 @@
+limit 4
+recv binary more "ab"
+recv cont "c"
+recv binary "def"

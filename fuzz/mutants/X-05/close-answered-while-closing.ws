@@ -1,0 +1,2 @@
+send close 1000
+recv close 1000

@@ -1,0 +1,2 @@
+send text more e282
+send cont ac

@@ -1,0 +1,2 @@
+room 0
+send text "a"

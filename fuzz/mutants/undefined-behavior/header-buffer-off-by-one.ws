@@ -1,0 +1,1 @@
+recv ping "a"*9
