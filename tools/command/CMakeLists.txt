@@ -15,9 +15,12 @@ wsfuzz_compile_together(wsfuzz_command)
 add_executable(wsfuzz main.cc)
 target_link_libraries(wsfuzz PRIVATE
   wsfuzz_command CLI11::CLI11 wsfuzz_warnings)
-# It runs once for each call, and optimizing CLI11 would triple its build time.
-target_compile_options(wsfuzz PRIVATE -O0)
 wsfuzz_compile_together(wsfuzz)
+
+# The work is done by child processes and by the libraries of fuzz/. Optimizing
+# the rest would triple the time that the first call waits for its build.
+target_compile_options(wsfuzz_command PRIVATE -O0)
+target_compile_options(wsfuzz PRIVATE -O0)
 
 add_subdirectory(commands)
 add_subdirectory(findings)
