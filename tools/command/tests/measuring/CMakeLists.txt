@@ -1,1 +1,1 @@
-target_sources(command_test PRIVATE)
+target_sources(command_test PRIVATE mutants_test.cc properties_test.cc)

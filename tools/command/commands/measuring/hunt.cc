@@ -1,0 +1,97 @@
+#include "tools/command/commands/measuring/hunt.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "fuzz/targets/environment.h"
+#include "tools/command/fuzzing/engines.h"
+#include "tools/command/fuzzing/findings.h"
+#include "tools/command/support/console.h"
+#include "tools/command/support/interrupt.h"
+#include "tools/command/support/parallel.h"
+
+namespace wsfuzz {
+namespace {
+
+FleetPlan PlanOfHunt(const MutantsOptions& options, FleetPlan plan, int core,
+                     size_t repeat) {
+  plan.time = absl::Seconds(options.seconds);
+  if (options.seeds_only) plan.runs = 0;
+  plan.seed = options.seed + static_cast<uint32_t>(repeat);
+  plan.uses_seeds = !options.no_seeds;
+  plan.cores = {core};
+  if (!options.baseline.empty()) {
+    SetForFuzzers(plan, environment::kBaseline, options.baseline);
+    plan.afl_mutator.clear();
+  }
+  if (options.baseline == "raw") {
+    // Raw bytes make no calls, and the seeds and words are in engine form.
+    std::erase_if(plan.targets,
+                  [](Target target) { return !Plays(target, WireBytes{}); });
+    plan.uses_seeds = plan.uses_dictionaries = false;
+  }
+  return plan;
+}
+
+absl::StatusOr<Hunt> RunHunt(const FleetPlan& plan, const Programs& for_player,
+                             bool is_raw) {
+  const ScratchFolder scratch;
+  ASSIGN_OR_RETURN(const CampaignFolder folder,
+                   CampaignFolder::Open(scratch.path()));
+  ASSIGN_OR_RETURN(const FleetReport report,
+                   RunFleet(plan, folder, [](const FleetReport&) {}));
+  Hunt hunt{.seconds = absl::ToDoubleSeconds(report.elapsed)};
+  if (report.finds.empty()) return hunt;
+  // The monitors must not name what the raw baseline stumbled on.
+  if (is_raw) {
+    ASSIGN_OR_RETURN(const std::string log, ReadFile(report.finds[0].log));
+    hunt.found = ReadReport(log).value_or(BareSymptom("crash", "")).id;
+    return hunt;
+  }
+  Player player(for_player);
+  ASSIGN_OR_RETURN(const Finding finding, Confirm(player, report.finds[0]));
+  hunt.found = finding.reproducer.symptom.id;
+  return hunt;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Score>> HuntAll(const MutantsOptions& options,
+                                           const std::vector<Mutant>& mutants) {
+  std::vector<Subject> subjects;
+  std::vector<Score> scores;
+  for (const Mutant& mutant : mutants) {
+    subjects.emplace_back(options.subject).implementation =
+        "mutant:" + mutant.name;
+    scores.push_back({mutant});
+  }
+  ASSIGN_OR_RETURN(
+      const std::vector<Outfit> outfits,
+      BuildOutfits(subjects, TargetsOrAll(options.targets), options.engine));
+  CatchInterrupts();
+  const std::vector<int> cores = UsableCores(options.jobs);
+  const size_t count = mutants.size() * options.repeats;
+  std::mutex mutex;
+  size_t done = 0;
+  RETURN_IF_ERROR(ForEachInParallel(
+      count, cores.size(), [&](size_t thread) { return cores[thread]; },
+      [&](int core, size_t i) -> absl::Status {
+        if (Interrupted()) return absl::OkStatus();
+        const Outfit& outfit = outfits[i / options.repeats];
+        ASSIGN_OR_RETURN(
+            const Hunt hunt,
+            RunHunt(PlanOfHunt(options, outfit.plan, core, i % options.repeats),
+                    outfit.for_player, options.baseline == "raw"));
+        if (Interrupted()) return absl::OkStatus();
+        const std::lock_guard lock(mutex);
+        Score& score = scores[i / options.repeats];
+        score.hunts.push_back(hunt);
+        ShowProgress(Cat(++done, " of ", count, " done: ", score.mutant.name));
+        return absl::OkStatus();
+      }));
+  std::erase_if(scores, [](const Score& score) { return score.hunts.empty(); });
+  for (Score& score : scores) std::sort(score.hunts.begin(), score.hunts.end());
+  return scores;
+}
+
+}  // namespace wsfuzz
