@@ -17,6 +17,11 @@ target_include_directories(wsfuzz_core PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(wsfuzz_core PUBLIC cxx_std_20)
 target_compile_options(wsfuzz_core PRIVATE -fno-exceptions)
+
+# Inside another project, the warnings and the sanitizers are that project's.
+if(NOT TARGET wsfuzz_warnings)
+  return()
+endif()
 target_link_libraries(wsfuzz_core PRIVATE
   $<BUILD_INTERFACE:wsfuzz_warnings> $<BUILD_INTERFACE:wsfuzz_sanitizers>)
 

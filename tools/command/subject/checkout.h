@@ -11,11 +11,16 @@
 
 namespace wsfuzz {
 
-// A file or folder of the source tree, such as "seeds".
+// Whether the command runs from anywhere but the folder it was built in. It
+// then uses only what is installed beside it, and builds nothing.
+bool IsInstalled();
+
+// A file or folder of the source tree, such as "seeds", or its installed copy.
 Path InCheckout(const Path& relative);
 
 // Installs what the CMake preset needs and builds these of its targets, if they
 // are missing or stale. Gives the folder that holds the preset's programs.
+// An installed command only looks them up, and fails if one is not there.
 absl::StatusOr<Path> BuildPrograms(std::string_view preset,
                                    const std::vector<std::string>& targets);
 

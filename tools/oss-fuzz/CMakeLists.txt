@@ -1,0 +1,3 @@
+add_executable(wsfuzz_encode_seeds EXCLUDE_FROM_ALL encode_seeds.cc)
+target_link_libraries(wsfuzz_encode_seeds PRIVATE
+  wsfuzz_scenario wsfuzz_warnings wsfuzz_sanitizers)

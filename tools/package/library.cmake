@@ -1,0 +1,18 @@
+# Installs the core, the endpoint's header, and their CMake package.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set_target_properties(wsfuzz_core PROPERTIES EXPORT_NAME core)
+set_target_properties(wsfuzz_endpoint_interface PROPERTIES EXPORT_NAME endpoint)
+install(TARGETS wsfuzz_core wsfuzz_endpoint_interface EXPORT wsfuzz
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY core/include/ fuzz/endpoints/include/ TYPE INCLUDE)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wsfuzz)
+set(version_file ${PROJECT_BINARY_DIR}/wsfuzzConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
+install(FILES ${version_file} ${CMAKE_CURRENT_LIST_DIR}/wsfuzzConfig.cmake
+        DESTINATION ${package_folder})
+install(EXPORT wsfuzz NAMESPACE wsfuzz:: FILE wsfuzzTargets.cmake
+        DESTINATION ${package_folder})

@@ -1,0 +1,20 @@
+# Somebody else's project, which uses the core. It fetches it if REPOSITORY is
+# set, and otherwise finds it installed.
+cmake_minimum_required(VERSION 3.22)
+project(outside VERSION 1 LANGUAGES CXX)
+enable_testing()
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(wsfuzz GIT_REPOSITORY ${REPOSITORY} GIT_TAG origin/HEAD)
+  FetchContent_MakeAvailable(wsfuzz)
+else()
+  find_package(wsfuzz 0.1 REQUIRED)
+endif()
+
+add_executable(echo ${EXAMPLE})
+target_link_libraries(echo PRIVATE wsfuzz::core)
+
+file(WRITE ${PROJECT_BINARY_DIR}/adapter.cc "#include <wsfuzz/endpoint.h>\n")
+add_library(adapter OBJECT ${PROJECT_BINARY_DIR}/adapter.cc)
+target_link_libraries(adapter PRIVATE wsfuzz::endpoint)
