@@ -18,7 +18,19 @@ endif()
 
 # Coverage goes on the code under test and on the model. On the harness it
 # would mostly cost time, as would tracing the model's comparisons.
-if(WSFUZZ_ENGINE STREQUAL "afl")
+if(WSFUZZ_LIB_FUZZING_ENGINE)
+  # OSS-Fuzz chooses the instrumentation. Its flag for libFuzzer is moved to
+  # those parts; AFL++'s compiler needs none, and instruments everything.
+  set(guidance -fsanitize=fuzzer-no-link)
+  if(CMAKE_CXX_FLAGS MATCHES "(^| )${guidance}( |$)")
+    string(REPLACE ${guidance} "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+    set(WSFUZZ_COVERAGE_FLAGS ${guidance})
+    set(WSFUZZ_MODEL_COVERAGE_FLAGS
+        ${guidance} -fno-sanitize-coverage=trace-cmp)
+  endif()
+  separate_arguments(WSFUZZ_ENGINE_LIBRARIES UNIX_COMMAND
+                     "${WSFUZZ_LIB_FUZZING_ENGINE}")
+elseif(WSFUZZ_ENGINE STREQUAL "afl")
   # AFL++'s runtime serves clang's own instrumentation: guards for its map, and
   # comparisons for CMPLOG. So one program does for both.
   set(WSFUZZ_COVERAGE_FLAGS -fsanitize-coverage=trace-pc-guard,trace-cmp)

@@ -26,3 +26,8 @@ function(wsfuzz_seal_libfuzzer libraries_variable)
     COMMAND_ERROR_IS_FATAL ANY)
   set(${libraries_variable} ${sealed} PARENT_SCOPE)
 endfunction()
+
+# cmake -DCMAKE_CXX_COMPILER=... -DPROJECT_BINARY_DIR=... -P makes it too.
+if(CMAKE_SCRIPT_MODE_FILE)
+  wsfuzz_seal_libfuzzer(sealed)
+endif()

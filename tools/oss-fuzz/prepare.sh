@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what build.sh and run_tests.sh need beyond a compiler and CMake.
+set -euo pipefail
+root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
+# shellcheck source=tools/setup/packages.sh
+source "$root/tools/setup/packages.sh"
+# shellcheck source=tools/setup/lean.sh
+source "$root/tools/setup/lean.sh"
+
+install_packages binutils googletest libgmp-dev ninja-build zip
+ensure_lake "$root" >/dev/null
