@@ -24,6 +24,7 @@ target_compile_options(wsfuzz_model_code PRIVATE
 # One object with one global symbol, so that the runtime's C++ library and the
 # program's never meet. shim/ defines what is wrapped.
 set(joined "${CMAKE_CURRENT_BINARY_DIR}/model.o")
+set(script "${CMAKE_CURRENT_SOURCE_DIR}/cmake/join.ld")
 set(parts $<TARGET_OBJECTS:wsfuzz_model_code>
           $<TARGET_OBJECTS:wsfuzz_model_shim>)
 find_program(WSFUZZ_GNU_LD NAMES ld.bfd ld REQUIRED)
@@ -31,17 +32,20 @@ find_program(WSFUZZ_GNU_OBJCOPY objcopy REQUIRED)
 add_custom_command(
   OUTPUT "${joined}"
   COMMAND "${WSFUZZ_GNU_LD}" -r --force-group-allocation --gc-sections
-          --strip-debug -u wsfuzz_get_model
+          --strip-debug -u wsfuzz_get_model -T "${script}"
           --wrap=malloc --wrap=free --wrap=realloc
           --wrap=initialize_libuv --wrap=uv_strerror
           --wrap=_ZN4lean25initialize_stack_overflowEv
           -o "${joined}" ${parts} --start-group ${lean_libraries} --end-group
   # objcopy leaves GNU unique symbols global unless they are made weak first,
   # and sharing those of std::locale stops the program's streams from printing.
-  COMMAND "${WSFUZZ_GNU_OBJCOPY}" --wildcard --weaken-symbol=_Z* "${joined}"
+  # The names of _ITM_* outlive their uses, and would fail a static link.
+  COMMAND "${WSFUZZ_GNU_OBJCOPY}" --wildcard --weaken-symbol=_Z*
+          --strip-unneeded-symbol=_ITM_* "${joined}"
   COMMAND "${WSFUZZ_GNU_OBJCOPY}" --keep-global-symbol=wsfuzz_get_model
           "${joined}"
   DEPENDS wsfuzz_model_code wsfuzz_model_shim ${parts} ${lean_libraries}
+          "${script}"
   COMMENT "Joining the model and Lean's runtime"
   COMMAND_EXPAND_LISTS VERBATIM)
 
