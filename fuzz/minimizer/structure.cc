@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "fuzz/minimizer/search.h"
 
@@ -146,11 +147,27 @@ bool RepeatsPrevious(const Draft& draft, size_t index) {
 }  // namespace
 
 void JoinReads(Search& search) {
+  const auto is_read = [](const Step& step) {
+    return std::holds_alternative<Read>(step) ||
+           std::holds_alternative<Pass>(step);
+  };
+  if (search.Try([&](Draft& draft) { std::erase_if(draft.steps, is_read); })) {
+    return;
+  }
+  // That put every call first. The last read before each keeps it in its place.
   search.Try([](Draft& draft) {
-    std::erase_if(draft.steps, [](const Step& step) {
-      return std::holds_alternative<Read>(step) ||
-             std::holds_alternative<Pass>(step);
-    });
+    std::vector<Step> kept;
+    bool is_before_call = false;
+    for (auto step = draft.steps.rbegin(); step != draft.steps.rend(); ++step) {
+      if (std::holds_alternative<Read>(*step)) {
+        if (!std::exchange(is_before_call, false)) continue;
+      } else if (std::holds_alternative<Send>(*step) ||
+                 std::holds_alternative<EndOfTransport>(*step)) {
+        is_before_call = true;
+      }
+      kept.push_back(std::move(*step));
+    }
+    draft.steps.assign(kept.rbegin(), kept.rend());
   });
 }
 

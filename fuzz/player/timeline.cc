@@ -1,6 +1,7 @@
 #include "fuzz/player/timeline.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "fuzz/monitors/reading.h"
@@ -12,7 +13,7 @@ namespace {
 constexpr size_t kPlaceWidth = 18;
 
 // At one moment, a cause comes before its effects.
-enum class Source : uint8_t { kFrame, kFault, kUnread, kCall, kRecord };
+enum class Source : uint8_t { kFrame, kFault, kUnread, kCall, kRecord, kFocus };
 
 struct Entry {
   Moment at;
@@ -33,8 +34,8 @@ std::string Span(size_t start, size_t end) {
 
 class TimelineWriter {
  public:
-  explicit TimelineWriter(const Side& side)
-      : side_(side), wire_(side.script.wire) {
+  TimelineWriter(const Side& side, std::optional<Moment> focus)
+      : side_(side), wire_(side.script.wire), focus_(focus) {
     const Target target = side.script.settings.target;
     if (target <= Target::kDecoder) {
       reading_.emplace(ReadRun(side.script, side.trace,
@@ -48,17 +49,21 @@ class TimelineWriter {
     for (size_t i = 0; i < side.trace.records().size(); ++i) {
       entries_.push_back({side.trace.records()[i].at, Source::kRecord, i});
     }
+    // In a pair, the moment may be one of the other side.
+    if (focus && target != Target::kPair) {
+      entries_.push_back({*focus, Source::kFocus});
+    }
     std::stable_sort(
         entries_.begin(), entries_.end(),
         [](const Entry& a, const Entry& b) { return a.at < b.at; });
   }
 
-  std::string Write(std::optional<Moment> focus) const {
+  std::string Write() const {
     constexpr size_t kShownAround = 40;
     const auto focused = static_cast<size_t>(
         std::partition_point(
             entries_.begin(), entries_.end(),
-            [&](const Entry& entry) { return !focus || entry.at < *focus; }) -
+            [&](const Entry& entry) { return !focus_ || entry.at < *focus_; }) -
         entries_.begin());
     std::string text;
     size_t hidden = 0;
@@ -112,7 +117,10 @@ class TimelineWriter {
         return WriteFault(*reading_->received.fault);
       case Source::kUnread:
         return Line(Span(entry.index, wire_.size()), "<-",
-                    Excerpt(wire_.subspan(entry.index)));
+                    Excerpt(wire_.subspan(entry.index)) +
+                        Cuts(entry.index, wire_.size()));
+      case Source::kFocus:
+        return Line(Describe(entry.at), "!!", "the violation");
       case Source::kCall:
         return Line(Describe(entry.at), "  ",
                     DescribeCall(side_.script.calls[entry.index]));
@@ -130,7 +138,28 @@ class TimelineWriter {
     const ByteView payload = reading_->received.PayloadOf(frame);
     return Line(Span(frame.start, EndOf(frame)), "<-",
                 Cat(DescribeFrame(frame.header, payload),
-                    frame.whole() ? "" : " (unfinished)"));
+                    frame.whole() ? "" : " (unfinished)",
+                    Cuts(frame.start, EndOf(frame))));
+  }
+
+  // The first few places within these bytes at which a read ends.
+  std::string Cuts(size_t start, size_t end) const {
+    constexpr size_t kMostCuts = 4;
+    std::string cuts;
+    size_t count = 0;
+    size_t offset = 0;
+    for (const Reads& reads : side_.script.reads) {
+      const size_t first =
+          std::exchange(offset, offset + reads.size * reads.count);
+      if (reads.size == 0 || offset <= start) continue;
+      const size_t passed = (start - std::min(start, first)) / reads.size;
+      for (size_t cut = first + (passed + 1) * reads.size;
+           cut <= offset && cut < end; cut += reads.size) {
+        if (++count > kMostCuts) return cuts + ", ...";
+        cuts += Cat(count == 1 ? "; cut after byte " : ", ", cut);
+      }
+    }
+    return cuts;
   }
 
   std::string WriteFault(const Fault& fault) const {
@@ -149,9 +178,10 @@ class TimelineWriter {
     if (end > offending + 1 + kAfter) bytes += "...";
     const bool is_whole = end - fault.frame_start >= fault.header.size();
     return Line(Span(fault.frame_start, end), "<-",
-                is_whole
-                    ? Describe(fault.header)
-                    : Cat(Name(fault.header.opcode), ", header unfinished")) +
+                (is_whole
+                     ? Describe(fault.header)
+                     : Cat(Name(fault.header.opcode), ", header unfinished")) +
+                    Cuts(fault.frame_start, end)) +
            Line("", "  ", bytes) +
            Line("", "  ",
                 Cat(marker, "^^ byte ", fault.earliest, " breaks ",
@@ -167,6 +197,7 @@ class TimelineWriter {
 
   const Side& side_;
   const ByteView wire_;
+  const std::optional<Moment> focus_;
   std::optional<Reading> reading_;
   std::vector<Entry> entries_;
 };
@@ -174,7 +205,7 @@ class TimelineWriter {
 }  // namespace
 
 std::string Timeline(const Side& side, std::optional<Moment> focus) {
-  return TimelineWriter(side).Write(focus);
+  return TimelineWriter(side, focus).Write();
 }
 
 }  // namespace wsfuzz

@@ -10,7 +10,8 @@ namespace wsfuzz {
 
 // One side's run in order of time: each received frame with its header decoded
 // and any offending byte marked, the calls, and all that the endpoint did.
-// The middle of a long one is left out, but not the lines around `focus`.
+// `focus` is the moment of a violation, and is marked. The middle of a long run
+// is left out, but not the lines around that.
 std::string Timeline(const Side& side, std::optional<Moment> focus);
 
 }  // namespace wsfuzz

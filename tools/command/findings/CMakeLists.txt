@@ -1,4 +1,6 @@
 target_sources(wsfuzz_command PRIVATE
+  gtest_case.cc
   reproducer.cc
   scenario_file.cc
   trace_json.cc)
+add_subdirectory(benchmark)

@@ -10,23 +10,51 @@
 namespace wsfuzz {
 namespace {
 
-// Each try that still hangs costs this much. The result is then confirmed with
-// the full time.
-constexpr absl::Duration kHangTimeWhileShrinking = absl::Milliseconds(100);
+// Each try that hangs costs this much, and while a hang is shrunk many do. The
+// result is then confirmed with the full time.
+absl::Duration HangTimeWhileShrinking(const Symptom& symptom) {
+  return symptom.id == kTimeoutId ? absl::Milliseconds(50) : absl::Seconds(1);
+}
+
+std::string NamesOf(const std::vector<Target>& targets) {
+  std::string names;
+  for (const Target target : targets) {
+    names += Cat(names.empty() ? "" : ", ", Name(target));
+  }
+  return names;
+}
 
 }  // namespace
 
 absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
                                                     const ScenarioFile& file) {
   for (const Target target : file.targets()) {
-    Scenario scenario = file.For(target);
-    ASSIGN_OR_RETURN(const Examination examination,
-                     player.Examine(scenario, RequestKind::kVerdict));
-    if (examination.symptom) {
-      return Reproducer{std::move(scenario), *examination.symptom};
-    }
+    ASSIGN_OR_RETURN(auto reproducer, Reproduce(player, file, target));
+    if (reproducer) return reproducer;
   }
   return std::nullopt;
+}
+
+absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
+                                                    const ScenarioFile& file,
+                                                    Target target) {
+  Scenario scenario = file.For(target);
+  const absl::StatusOr<Examination> examination =
+      player.Examine(scenario, RequestKind::kVerdict);
+  // No finding can come from a target that the implementation does not serve.
+  if (absl::IsUnimplemented(examination.status())) return std::nullopt;
+  RETURN_IF_ERROR(examination.status());
+  if (!examination->symptom) return std::nullopt;
+  return Reproducer{std::move(scenario), *examination->symptom};
+}
+
+absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
+                              const Subject& subject) {
+  return InputError(
+      Shown(path), ": does not reproduce, read as the ", Name(file.form()),
+      " form\n  targets tried: ", NamesOf(file.targets()),
+      "\n  build tried:   ", subject.Describe(),
+      "\nName what it was found with: --target, --impl, --sanitizer, --arch.");
 }
 
 absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
@@ -39,15 +67,19 @@ absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
   const Scenario smallest =
       Minimize(original.scenario, [&](const Scenario& scenario) {
         if (!failure.ok() || Interrupted()) return false;
-        const absl::StatusOr<Examination> examination = player.Examine(
-            scenario, RequestKind::kVerdict, kHangTimeWhileShrinking);
+        const absl::StatusOr<Examination> examination =
+            player.Examine(scenario, RequestKind::kVerdict,
+                           HangTimeWhileShrinking(original.symptom));
         failure = examination.status();
         return examination.ok() && shows_it(*examination);
       });
   RETURN_IF_ERROR(failure);
   ASSIGN_OR_RETURN(const Examination last,
                    player.Examine(smallest, RequestKind::kVerdict));
-  if (!shows_it(last)) return original;
+  if (!shows_it(last)) {
+    Note("The smaller scenario did not show it again, so the original stands.");
+    return original;
+  }
   return Reproducer{smallest, *last.symptom};
 }
 
@@ -55,15 +87,20 @@ absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
                              const Subject& subject, Form form) {
   return WriteScenarioFile(
       path, form, reproducer.scenario,
-      Cat(reproducer.symptom.explanation,
-          "Signature: ", reproducer.symptom.signature, "\nFound in:  target ",
+      Cat(reproducer.symptom.explanation, kSignatureLabel,
+          reproducer.symptom.signature, "\nFound in:  target ",
           Name(reproducer.scenario.settings.target), ", ", subject.Describe(),
-          "\nReplay:    ", ReplayLine(path, subject),
+          "\n", kReplayLabel, ReplayLine(path, subject),
           form == FormByEnding(path) ? "" : " --form text", "\n"));
 }
 
 std::string ReplayLine(const Path& path, const Subject& subject) {
   return Cat(CommandName(), " replay", subject.Flags(), " ",
+             ShellWord(path.string()));
+}
+
+std::string RegressLine(const Path& path, const Subject& subject) {
+  return Cat(CommandName(), " regress", subject.Flags(), " ",
              ShellWord(path.string()));
 }
 

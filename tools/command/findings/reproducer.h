@@ -21,6 +21,15 @@ struct Reproducer {
 absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
                                                     const ScenarioFile& file);
 
+// The same for one target.
+absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
+                                                    const ScenarioFile& file,
+                                                    Target target);
+
+// The error for a file that shows no symptom, which says what was tried.
+absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
+                              const Subject& subject);
+
 // The smallest scenario with the same signature. After Ctrl-C, the smallest so
 // far.
 absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
@@ -30,7 +39,13 @@ absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
                              const Subject& subject, Form form = Form::kText);
 
+// How two of those comments begin.
+inline constexpr std::string_view kSignatureLabel = "Signature: ";
+inline constexpr std::string_view kReplayLabel = "Replay:    ";
+
+// Commands to paste.
 std::string ReplayLine(const Path& path, const Subject& subject);
+std::string RegressLine(const Path& path, const Subject& subject);
 
 // The bytes that the scenario has the endpoint receive. For a pair, the payload
 // bytes that its calls send.

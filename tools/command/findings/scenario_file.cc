@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/subject/subject.h"
@@ -19,11 +21,42 @@ bool IsAflOutput(const Path& folder) {
          std::filesystem::is_directory(folder / "crashes");
 }
 
+// Such a name can end as that of the input that it came from.
+bool HasAflName(const Path& file) {
+  return file.filename().string().starts_with("id:");
+}
+
 bool IsBookkeeping(const Path& file) {
-  const std::string ending = EndingOf(file);
-  return file.stem() == "README" || ending == ".md" || ending == ".json" ||
-         ending == ".log" || ending == ".patch" ||
+  constexpr std::string_view kEndings[] = {".dict",    ".json",    ".log",
+                                           ".md",      ".options", ".patch",
+                                           ".summary", ".zip"};
+  if (HasAflName(file)) return false;
+  return file.stem() == "README" ||
+         FindByName<size_t>(kEndings, EndingOf(file)) ||
          IsAflOutput(file.parent_path());
+}
+
+std::optional<Target> FuzzerNamedIn(std::string_view text) {
+  for (const Target target : AllTargets()) {
+    if (text.find(Cat(Name(target), "_fuzzer")) != std::string_view::npos) {
+      return target;
+    }
+  }
+  return std::nullopt;
+}
+
+// Those that open a text, less their marks.
+std::string LeadingComments(absl::string_view text) {
+  absl::ConsumePrefix(&text, "\ufeff");
+  std::string comments;
+  for (absl::string_view line :
+       absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
+    line = absl::StripAsciiWhitespace(line);
+    if (!absl::ConsumePrefix(&line, "#")) break;
+    absl::ConsumePrefix(&line, " ");
+    comments += Cat(std::string(line), "\n");
+  }
+  return comments;
 }
 
 }  // namespace
@@ -34,7 +67,8 @@ std::string_view Name(Form form) {
 
 Form FormByEnding(const Path& path) {
   const std::string ending = EndingOf(path);
-  return ending == ".ws" || ending == ".txt" ? Form::kText : Form::kEngine;
+  const bool is_text = ending == ".ws" || ending == ".txt";
+  return is_text && !HasAflName(path) ? Form::kText : Form::kEngine;
 }
 
 absl::StatusOr<ScenarioFile> ScenarioFile::Read(const Path& path,
@@ -48,6 +82,7 @@ absl::StatusOr<ScenarioFile> ScenarioFile::Read(const Path& path,
       return InputError(Shown(path), ":", mistake->line, ": ", mistake->cause);
     }
     file.of_text_ = std::get<Scenario>(std::move(parsed));
+    file.comments_ = LeadingComments(contents);
     file.targets_ = {hints.target.value_or(file.of_text_.settings.target)};
     return file;
   }
@@ -76,19 +111,19 @@ Scenario ScenarioFile::For(Target target) const {
 std::optional<Target> TargetInPath(const Path& path) {
   Path folder =
       std::filesystem::absolute(path).lexically_normal().parent_path();
+  std::string command_line;
   // AFL++ keeps its finds in OUTPUT/INSTANCE/crashes and the like.
-  if (IsAflOutput(folder.parent_path())) {
-    folder = folder.parent_path().parent_path();
+  if (const Path instance = folder.parent_path(); IsAflOutput(instance)) {
+    command_line = ReadFile(instance / "cmdline").value_or("");
+    folder = instance.parent_path();
   }
-  const std::string folder_name = folder.filename();
-  for (const std::string& name : {path.filename().string(), folder_name}) {
-    for (const Target target : AllTargets()) {
-      if (name.find(Cat(Name(target), "_fuzzer")) != std::string::npos) {
-        return target;
-      }
-    }
+  // ClusterFuzzLite keeps them in FUZZER/SANITIZER.
+  for (const Path& name :
+       {Path(command_line).filename(), path.filename(), folder.filename(),
+        folder.parent_path().filename()}) {
+    if (const auto target = FuzzerNamedIn(name.string())) return target;
   }
-  return FindByName<Target>(kTargetNames, folder_name);
+  return FindByName<Target>(kTargetNames, folder.filename().string());
 }
 
 absl::Status WriteScenarioFile(const Path& path, Form form,

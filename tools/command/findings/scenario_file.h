@@ -37,6 +37,9 @@ class ScenarioFile {
   // several if nothing but the bytes of an engine form tells.
   const std::vector<Target>& targets() const { return targets_; }
 
+  // The lines of comment that open a text form, less their marks.
+  const std::string& comments() const { return comments_; }
+
   Scenario For(Target target) const;
   Scenario scenario() const { return For(targets_[0]); }
 
@@ -44,11 +47,13 @@ class ScenarioFile {
   Form form_ = Form::kText;
   std::vector<Target> targets_;
   Scenario of_text_;
+  std::string comments_;
   std::string engine_form_;
 };
 
 // The target that a path names: as in "server_fuzzer" within the file's name or
-// a folder's, or as the folder "server" that holds it or its AFL++ output.
+// a folder's or AFL++'s command line, or as the folder "server" that holds it
+// or its AFL++ output.
 std::optional<Target> TargetInPath(const Path& path);
 
 // `comments` are lines for the head of the text form.

@@ -4,10 +4,13 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "fuzz/scenario/engine_form.h"
 
@@ -64,9 +67,10 @@ class Player::Process {
                   .output = theirs.get(),
                   .errors = log.get(),
                   .is_subject = true};
-    AddSanitizerOptions(
-        launch.environment,
-        Cat("handle_abort=1:handle_sigill=1:symbolize=", symbolize));
+    AddSanitizerOptions(launch.environment,
+                        Cat("handle_abort=1:handle_sigill=1:handle_sigtrap=1:"
+                            "print_stacktrace=1:symbolize=",
+                            symbolize));
     ASSIGN_OR_RETURN(Child child, Child::Start(launch));
     return std::make_unique<Process>(std::move(child), std::move(ours),
                                      std::move(log));
@@ -98,10 +102,12 @@ class Player::Process {
                     BareSymptom(kOutOfMemoryId, "memory grew past the limit")};
       }
     }
+    has_answered_ = true;
     received.erase(received.begin(), received.begin() + kPacketSizeWidth);
     return {.answer = std::move(received)};
   }
 
+  bool has_answered() const { return has_answered_; }
   int Wait() { return child_.Wait(); }
 
   absl::StatusOr<std::string> Log() const {
@@ -132,21 +138,30 @@ class Player::Process {
   Child child_;
   Descriptor socket_;
   Descriptor log_;
+  bool has_answered_ = false;
 };
 
-Player::Player(Programs programs) : programs_(std::move(programs)) {}
+Player::Player(Programs programs, absl::Duration hang_time)
+    : programs_(std::move(programs)), hang_time_(hang_time) {}
 Player::Player(Player&&) noexcept = default;
 Player::~Player() = default;
 
 absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
                                             RequestKind kind,
                                             absl::Duration hang_time) {
+  Process::Reply reply;
   if (!process_) {
     ASSIGN_OR_RETURN(process_, Process::Start(programs_, /*symbolize=*/false));
+    // An empty scenario goes first, so that starting up counts against no
+    // other's time. What dies of it would die of any.
+    reply = process_->Ask(Packet({}, RequestKind::kVerdict),
+                          AllowanceFor({}, kHangTime));
   }
-  const Bytes packet = Packet(scenario, kind);
-  const Allowance allowance = AllowanceFor(scenario, hang_time);
-  const Process::Reply reply = process_->Ask(packet, allowance);
+  if (process_->has_answered()) {
+    reply =
+        process_->Ask(Packet(scenario, kind),
+                      AllowanceFor(scenario, std::min(hang_time, hang_time_)));
+  }
   if (reply.answer) {
     Examination examination{.result = DecodeResult(*reply.answer)};
     if (!examination.result.objections.empty()) {
@@ -156,14 +171,27 @@ absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
   }
   const std::unique_ptr<Process> dead = std::move(process_);
   if (reply.excess) return Examination{reply.excess};
+  return Autopsy(*dead, scenario, kind);
+}
 
-  const int status = dead->Wait();
-  ASSIGN_OR_RETURN(const std::string log, dead->Log());
+absl::StatusOr<Examination> Player::Autopsy(Process& dead,
+                                            const Scenario& scenario,
+                                            RequestKind kind) {
+  const int status = dead.Wait();
+  ASSIGN_OR_RETURN(const std::string log, dead.Log());
   const std::optional<Symptom> unsymbolized = ReadReport(log);
+  if (!unsymbolized && !dead.has_answered()) {
+    return Error("the player could not start (status ", status, ")\n", log);
+  }
+  if (!unsymbolized && status == kSetupFailed) {
+    return absl::UnimplementedError(
+        absl::StripPrefix(absl::StripAsciiWhitespace(log), "wsfuzz: "));
+  }
   if (!unsymbolized) {
-    return Error("the player ",
-                 status == kSetupFailed ? "could not start" : "died",
-                 " (status ", status, ")\n", log);
+    return Examination{
+        .symptom =
+            BareSymptom("exit", Cat("the process ended with status ", status)),
+        .report = log};
   }
   const std::string fingerprint = FingerprintOf(log);
   const auto known = symptom_by_fingerprint_.find(fingerprint);
@@ -172,7 +200,7 @@ absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
   }
   ASSIGN_OR_RETURN(const auto again,
                    Process::Start(programs_, /*symbolize=*/true));
-  again->Ask(packet, AllowanceFor(scenario, kHangTime));
+  again->Ask(Packet(scenario, kind), AllowanceFor(scenario, kHangTime));
   ASSIGN_OR_RETURN(const std::string report, again->Log());
   const Symptom symptom = ReadReport(report).value_or(*unsymbolized);
   symptom_by_fingerprint_[fingerprint] = symptom;

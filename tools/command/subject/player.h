@@ -29,19 +29,25 @@ struct Examination {
 // Use each from one thread.
 class Player {
  public:
-  explicit Player(Programs programs);
+  explicit Player(Programs programs, absl::Duration hang_time = kHangTime);
   Player(Player&&) noexcept;
   ~Player();
 
-  // An error is a failure of the tool, never of the code under test.
-  absl::StatusOr<Examination> Examine(const Scenario& scenario,
-                                      RequestKind kind,
-                                      absl::Duration hang_time = kHangTime);
+  // An error is a failure of the tool, never of the code under test. It is
+  // kUnimplemented if that code lacks what the scenario's target needs.
+  // `hang_time` can only shorten the player's own.
+  absl::StatusOr<Examination> Examine(
+      const Scenario& scenario, RequestKind kind,
+      absl::Duration hang_time = absl::InfiniteDuration());
 
  private:
   class Process;
 
+  absl::StatusOr<Examination> Autopsy(Process& dead, const Scenario& scenario,
+                                      RequestKind kind);
+
   Programs programs_;
+  absl::Duration hang_time_;
   std::unique_ptr<Process> process_;
   // Symbolizing a stack takes far longer than crashing, so it is done once.
   std::map<std::string, Symptom> symptom_by_fingerprint_;

@@ -47,14 +47,25 @@ std::vector<std::string> FirstStack(const std::vector<std::string>& lines) {
   return {first, std::find_if_not(first, lines.end(), is_frame)};
 }
 
+// By its last two folders, as the checkout may itself lie in one named "fuzz".
+bool IsOfHarness(std::string_view place) {
+  const size_t name = place.rfind('/') + 1;
+  constexpr std::string_view kFolders[] = {"endpoints", "monitors", "player",
+                                           "scenario", "targets"};
+  return !Holds(place.substr(name), "adapter") &&
+         std::any_of(std::begin(kFolders), std::end(kFolders),
+                     [&](std::string_view folder) {
+                       return place.substr(0, name).ends_with(
+                           Cat("/fuzz/", folder, "/"));
+                     });
+}
+
 // Not of a runtime, the standard library or the harness. An adapter counts.
 bool IsUnderTest(const std::string& frame) {
   const std::string place = After(frame, " /");
-  const bool is_harness = Holds(place, "/fuzz/") && !Holds(place, "adapter") &&
-                          !Holds(place, "/mutants/");
-  return !place.empty() && !is_harness && !Holds(place, "/include/c++/") &&
-         !Holds(place, "/lib/clang/") && !Holds(place, "compiler-rt") &&
-         !Holds(frame, " in __");
+  return !place.empty() && !IsOfHarness(place) &&
+         !Holds(place, "/include/c++/") && !Holds(place, "/lib/clang/") &&
+         !Holds(place, "compiler-rt") && !Holds(frame, " in __");
 }
 
 // Without its scope, template arguments and parameters, which inlining changes.

@@ -3,5 +3,6 @@ target_sources(wsfuzz_command PRIVATE
   convert.cc
   import.cc
   minimize.cc
+  regress.cc
   replay.cc
   triage.cc)

@@ -11,36 +11,47 @@
 
 #include "tools/command/commands/exit.h"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/subject/player.h"
 
 namespace wsfuzz {
 
-struct ReplayOptions {
+// What the subcommands that play files have in common.
+struct PlayOptions {
   Subject subject;
   FileHints hints;
-  std::vector<Path> inputs;
+  double timeout = absl::ToDoubleSeconds(kHangTime);
   bool json = false;
+
+  Player MakePlayer(const Programs& programs) const {
+    return Player(programs, absl::Seconds(timeout));
+  }
+};
+
+struct ReplayOptions : PlayOptions {
+  std::vector<Path> inputs;
 };
 ExitOr ReplayCommand(const ReplayOptions& options);
 
-struct MinimizeOptions {
-  Subject subject;
-  FileHints hints;
+struct MinimizeOptions : PlayOptions {
   Path input;
   Path output;
-  bool json = false;
 };
 ExitOr MinimizeCommand(const MinimizeOptions& options);
 
-struct TriageOptions {
-  Subject subject;
-  FileHints hints;
+struct TriageOptions : PlayOptions {
+  std::vector<std::string> implementations;  // None: the subject's own.
   std::vector<Path> inputs;
   Path output = "triage";
   std::optional<size_t> jobs;
-  bool json = false;
 };
 ExitOr TriageCommand(const TriageOptions& options);
+
+struct RegressOptions : PlayOptions {
+  Path input;
+  Path seeds;  // Empty: the checkout's.
+  bool gtest = false;
+};
+ExitOr RegressCommand(const RegressOptions& options);
 
 struct ConvertOptions {
   FileHints hints;

@@ -4,14 +4,23 @@
 namespace wsfuzz {
 namespace {
 
+void AddPlayFlags(Flags flags, PlayOptions& options) {
+  flags.Hints(options.hints);
+  flags
+      .Add("--timeout", options.timeout,
+           "Processor seconds after which a scenario is a hang (default: 10)",
+           "S")
+      .check(CLI::Range(0.05, kMostSeconds).description(""));
+  flags.Json(options.json);
+}
+
 void AddReplayFlags(Flags flags, ReplayOptions& options) {
   flags
       .Add("input", options.inputs, "Scenario files, or folders of them",
            "PATH")
       .required();
-  flags.Hints(options.hints);
   flags.Implementation(options.subject);
-  flags.Json(options.json);
+  AddPlayFlags(flags, options);
 }
 
 void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
@@ -21,9 +30,8 @@ void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
       .Add("-o,--output", options.output,
            "Where to write; text if it ends in .ws or .txt", "FILE")
       .required();
-  flags.Hints(options.hints);
   flags.Implementation(options.subject);
-  flags.Json(options.json);
+  AddPlayFlags(flags, options);
 }
 
 void AddTriageFlags(Flags flags, TriageOptions& options) {
@@ -34,9 +42,24 @@ void AddTriageFlags(Flags flags, TriageOptions& options) {
   flags.Add("-o,--output", options.output,
             "The folder for reproducers (default: triage)", "D");
   flags.Jobs(options.jobs);
-  flags.Hints(options.hints);
+  flags
+      .Add("--impl", options.implementations,
+           "As for replay. Repeat it to try each file on several, in turn",
+           "IMPL")
+      .allow_extra_args(false);
+  flags.Build(options.subject);
+  AddPlayFlags(flags, options);
+}
+
+void AddRegressFlags(Flags flags, RegressOptions& options) {
+  flags.Add("input", options.input, "A reproducer or a crash file", "FILE")
+      .required();
+  flags.Add("--seeds", options.seeds,
+            "The folder of seeds (default: the checkout's)", "D");
+  flags.Switch("--gtest", options.gtest,
+               "Also print a stand-alone GoogleTest case for the core");
   flags.Implementation(options.subject);
-  flags.Json(options.json);
+  AddPlayFlags(flags, options);
 }
 
 void AddConvertFlags(Flags flags, ConvertOptions& options) {
@@ -73,6 +96,8 @@ void AddScenarioCommands(CommandLine& command_line) {
   command_line.Add("triage",
                    "Group crash files by signature, and minimize one of each",
                    AddTriageFlags, TriageCommand);
+  command_line.Add("regress", "Keep a reproducer as a regression test",
+                   AddRegressFlags, RegressCommand);
   command_line.Add("convert",
                    "Convert between the text form and the engine form",
                    AddConvertFlags, ConvertCommand);

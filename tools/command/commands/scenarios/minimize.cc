@@ -6,32 +6,16 @@
 #include "tools/command/support/json.h"
 
 namespace wsfuzz {
-namespace {
-
-absl::Status DoesNotReproduce(const MinimizeOptions& options,
-                              const ScenarioFile& file) {
-  std::string targets;
-  for (const Target target : file.targets()) {
-    targets += Cat(targets.empty() ? "" : ", ", Name(target));
-  }
-  return InputError(
-      Shown(options.input), ": does not reproduce, read as the ",
-      Name(file.form()), " form\n  targets tried: ", targets,
-      "\n  build tried:   ", options.subject.Describe(),
-      "\nName what it was found with: --target, --impl, --sanitizer, --arch.");
-}
-
-}  // namespace
 
 ExitOr MinimizeCommand(const MinimizeOptions& options) {
   ASSIGN_OR_RETURN(const ScenarioFile file,
                    ScenarioFile::Read(options.input, options.hints));
   RETURN_IF_ERROR(RefuseToOverwrite(options.input, options.output));
   ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
-  Player player(programs);
+  Player player = options.MakePlayer(programs);
   ASSIGN_OR_RETURN(const std::optional<Reproducer> original,
                    Reproduce(player, file));
-  if (!original) return DoesNotReproduce(options, file);
+  if (!original) return DoesNotReproduce(options.input, file, options.subject);
 
   CatchInterrupts();
   ASSIGN_OR_RETURN(const Reproducer smallest,
@@ -53,9 +37,10 @@ ExitOr MinimizeCommand(const MinimizeOptions& options) {
         "\nFrom ", Grouped(WireBytesOf(original->scenario)),
         " bytes on the wire to ", Grouped(WireBytesOf(scenario)), ", in ",
         Count(CountSteps(scenario), "step"),
-        ".\n  Show it:  ", ReplayLine(options.output, options.subject), "\n"));
+        ".\n  Show it:  ", ReplayLine(options.output, options.subject),
+        "\n  Keep it:  ", RegressLine(options.output, options.subject), "\n"));
   }
-  return Exit::kFinding;
+  return Exit::kClean;
 }
 
 }  // namespace wsfuzz

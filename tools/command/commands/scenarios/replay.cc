@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tools/command/commands/scenarios/commands.h"
+#include "tools/command/findings/reproducer.h"
 #include "tools/command/findings/trace_json.h"
 #include "tools/command/support/console.h"
 
@@ -25,9 +26,20 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
                   Player& player) {
   ASSIGN_OR_RETURN(const ScenarioFile file,
                    ScenarioFile::Read(path, options.hints));
-  const Scenario scenario = file.scenario();
-  ASSIGN_OR_RETURN(const Examination examination,
-                   player.Examine(scenario, RequestKind::kEverything));
+  // On the wrong target a crash file looks clean.
+  std::optional<Reproducer> found;
+  if (file.targets().size() > 1) {
+    ASSIGN_OR_RETURN(found, Reproduce(player, file));
+  }
+  const Scenario scenario = found ? found->scenario : file.scenario();
+  const absl::StatusOr<Examination> played =
+      player.Examine(scenario, RequestKind::kEverything);
+  if (absl::IsUnimplemented(played.status())) {
+    return InputError(Shown(path), ": ",
+                      std::string(played.status().message()));
+  }
+  RETURN_IF_ERROR(played.status());
+  const Examination& examination = *played;
   const std::string_view target = Name(scenario.settings.target);
   if (options.json) {
     Json json = ExaminationAsJson(examination);
@@ -51,7 +63,7 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
     return Error("there is no scenario in ", Shown(options.inputs[0]));
   }
   ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
-  Player player(programs);
+  Player player = options.MakePlayer(programs);
   std::map<Exit, size_t> counts;
   for (const Path& path : paths) {
     const ExitOr exit = ReplayFile(path, options, player);

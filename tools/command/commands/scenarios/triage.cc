@@ -2,6 +2,7 @@
 #include <map>
 #include <mutex>
 
+#include "absl/strings/str_replace.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/reproducer.h"
@@ -22,7 +23,8 @@ struct Group {
 };
 
 struct Sorting {
-  std::map<std::string, Group> groups;  // By signature.
+  // By signature, and by the index of the subject that shows it.
+  std::map<std::pair<std::string, size_t>, Group> groups;
   std::vector<std::string> clean;
   std::vector<std::string> unreadable;
 };
@@ -41,14 +43,18 @@ void AddTo(Group& group, const Path& path, Reproducer reproducer) {
 
 class Triage {
  public:
-  Triage(const TriageOptions& options, Programs programs)
-      : options_(options), programs_(std::move(programs)) {}
+  Triage(const TriageOptions& options, const std::vector<Subject>& subjects,
+         std::vector<Programs> programs)
+      : options_(options),
+        subjects_(subjects),
+        programs_(std::move(programs)) {}
 
   absl::Status Sort(const std::vector<Path>& paths) {
-    RETURN_IF_ERROR(InParallel(
-        "Played", paths.size(),
-        [&](Player& player, size_t i) { return SortFile(player, paths[i]); }));
-    for (auto& [signature, group] : sorting_.groups) {
+    RETURN_IF_ERROR(
+        InParallel("Played", paths.size(), [&](Players& players, size_t i) {
+          return SortFile(players, paths[i]);
+        }));
+    for (auto& [key, group] : sorting_.groups) {
       std::sort(group.files.begin(), group.files.end());
     }
     std::sort(sorting_.clean.begin(), sorting_.clean.end());
@@ -57,71 +63,94 @@ class Triage {
   }
 
   absl::Status MinimizeEachGroup() {
-    std::vector<Group*> groups;
-    for (auto& [signature, group] : sorting_.groups) {
-      group.minimized = options_.output / (SlugOf(signature) + ".ws");
+    std::vector<std::pair<Group*, size_t>> groups;
+    for (auto& [key, group] : sorting_.groups) {
+      const auto& [signature, subject] = key;
+      const std::string name =
+          subjects_.size() == 1
+              ? signature
+              : Cat(signature, " on ",
+                    absl::StrReplaceAll(subjects_[subject].implementation,
+                                        {{":", " "}}));
+      group.minimized = options_.output / (SlugOf(name) + ".ws");
       for (const std::string& file : group.files) {
         RETURN_IF_ERROR(RefuseToOverwrite(file, group.minimized));
       }
-      groups.push_back(&group);
+      groups.emplace_back(&group, subject);
     }
     return InParallel(
-        "Minimized", groups.size(), [&](Player& player, size_t i) {
-          Group& group = *groups[i];
-          ASSIGN_OR_RETURN(group.reproducer,
-                           MinimizeReproducer(player, group.reproducer));
-          return WriteReproducer(group.minimized, group.reproducer,
-                                 options_.subject);
+        "Minimized", groups.size(), [&](Players& players, size_t i) {
+          const auto [group, subject] = groups[i];
+          ASSIGN_OR_RETURN(
+              group->reproducer,
+              MinimizeReproducer(players[subject], group->reproducer));
+          return WriteReproducer(group->minimized, group->reproducer,
+                                 subjects_[subject]);
         });
   }
 
   const Sorting& sorting() const { return sorting_; }
 
  private:
+  using Players = std::vector<Player>;  // One for each subject.
+
   template <typename Work>
   absl::Status InParallel(std::string_view verb, size_t count, Work work) {
     std::atomic<size_t> done = 0;
     return ForEachInParallel(
         count, UsableCores(options_.jobs).size(),
-        [&](size_t) { return Player(programs_); },
-        [&](Player& player, size_t i) {
-          absl::Status status = work(player, i);
+        [&](size_t) {
+          Players players;
+          for (const Programs& programs : programs_) {
+            players.push_back(options_.MakePlayer(programs));
+          }
+          return players;
+        },
+        [&](Players& players, size_t i) {
+          absl::Status status = work(players, i);
           ShowProgress(Cat(verb, " ", Grouped(++done), " of ", Grouped(count)));
           return status;
         });
   }
 
-  absl::Status SortFile(Player& player, const Path& path) {
+  absl::Status SortFile(Players& players, const Path& path) {
     const absl::StatusOr<ScenarioFile> file =
         ScenarioFile::Read(path, options_.hints);
-    std::optional<Reproducer> reproducer;
-    if (file.ok()) {
-      ASSIGN_OR_RETURN(reproducer, Reproduce(player, *file));
-    }
-    const std::lock_guard lock(mutex_);
     if (!file.ok()) {
       Note(file.status());
+      const std::lock_guard lock(mutex_);
       sorting_.unreadable.push_back(path);
-    } else if (!reproducer) {
-      sorting_.clean.push_back(path);
-    } else {
-      Group& group = sorting_.groups[reproducer->symptom.signature];
-      AddTo(group, path, *std::move(reproducer));
+      return absl::OkStatus();
     }
+    for (const Target target : file->targets()) {
+      for (size_t i = 0; i < players.size(); ++i) {
+        ASSIGN_OR_RETURN(auto reproducer, Reproduce(players[i], *file, target));
+        if (!reproducer) continue;
+        const std::lock_guard lock(mutex_);
+        Group& group = sorting_.groups[{reproducer->symptom.signature, i}];
+        AddTo(group, path, *std::move(reproducer));
+        return absl::OkStatus();
+      }
+    }
+    const std::lock_guard lock(mutex_);
+    sorting_.clean.push_back(path);
     return absl::OkStatus();
   }
 
   const TriageOptions& options_;
-  const Programs programs_;
+  const std::vector<Subject>& subjects_;
+  const std::vector<Programs> programs_;
   std::mutex mutex_;
   Sorting sorting_;
 };
 
-std::string SortingAsJson(const Sorting& sorting) {
+std::string SortingAsJson(const Sorting& sorting,
+                          const std::vector<Subject>& subjects) {
   Json groups = Json::array();
-  for (const auto& [signature, group] : sorting.groups) {
+  for (const auto& [key, group] : sorting.groups) {
     groups.push_back({{"id", group.reproducer.symptom.id},
-                      {"signature", signature},
+                      {"signature", key.first},
+                      {"impl", subjects[key.second].implementation},
                       {"reproducer", group.minimized.string()},
                       {"files", group.files}});
   }
@@ -130,37 +159,70 @@ std::string SortingAsJson(const Sorting& sorting) {
                    {"unreadable", sorting.unreadable}});
 }
 
-std::string SortingAsText(const Sorting& sorting, const Subject& subject) {
+std::string SortingAsText(const Sorting& sorting,
+                          const std::vector<Subject>& subjects) {
   std::string text;
-  for (const auto& [signature, group] : sorting.groups) {
-    text += Cat(Count(group.files.size(), "file"), ": ",
-                group.reproducer.symptom.explanation, "\n",
-                Indent(WriteTextForm(group.reproducer.scenario), "    "),
-                "\n  From:     ", Shown(group.reproducer_file),
-                "\n  Show it:  ", ReplayLine(group.minimized, subject), "\n\n");
+  for (const auto& [key, group] : sorting.groups) {
+    const Subject& subject = subjects[key.second];
+    text +=
+        Cat(Count(group.files.size(), "file"), ": ",
+            group.reproducer.symptom.explanation, "\n",
+            Indent(WriteTextForm(group.reproducer.scenario), "    "),
+            "\n  From:     ", Shown(group.reproducer_file),
+            "\n  Show it:  ", ReplayLine(group.minimized, subject),
+            "\n  Keep it:  ", RegressLine(group.minimized, subject), "\n\n");
   }
   if (!sorting.clean.empty()) text += "These do not reproduce:\n";
   for (const std::string& file : sorting.clean) {
     text += Cat("  ", Shown(file), "\n");
   }
-  return text + Cat(Count(sorting.groups.size(), "signature"), " on ",
-                    subject.Describe(), "; ",
+  for (const Subject& subject : subjects) {
+    text += Cat("Played on ", subject.Describe(), ".\n");
+  }
+  return text + Cat(Count(sorting.groups.size(), "finding"), "; ",
                     Count(sorting.clean.size(), "file"),
                     " did not reproduce.\n");
+}
+
+std::vector<Subject> SubjectsToTry(const TriageOptions& options) {
+  std::vector<Subject> subjects;
+  for (const std::string& implementation : options.implementations) {
+    subjects.emplace_back(options.subject).implementation = implementation;
+  }
+  if (subjects.empty()) subjects.push_back(options.subject);
+  return subjects;
+}
+
+// Less what an earlier call wrote, if the output folder lies within an input.
+std::vector<Path> CrashFiles(const TriageOptions& options) {
+  std::vector<Path> files;
+  for (const Path& input : options.inputs) {
+    for (Path& file : InputFiles({input}, /*finds_only=*/true)) {
+      const auto is_output = [&](const Path& folder) {
+        std::error_code one_is_missing;
+        return std::filesystem::equivalent(folder, options.output,
+                                           one_is_missing);
+      };
+      if (file == input || !is_output(file.parent_path()) || is_output(input)) {
+        files.push_back(std::move(file));
+      }
+    }
+  }
+  return files;
 }
 
 }  // namespace
 
 ExitOr TriageCommand(const TriageOptions& options) {
-  const std::vector<Path> paths =
-      InputFiles(options.inputs, /*finds_only=*/true);
-  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
-  Triage triage(options, programs);
-  RETURN_IF_ERROR(triage.Sort(paths));
+  const std::vector<Subject> subjects = SubjectsToTry(options);
+  ASSIGN_OR_RETURN(std::vector<Programs> programs,
+                   BuildSubjects(subjects, {}, Engine::kLibFuzzer));
+  Triage triage(options, subjects, std::move(programs));
+  RETURN_IF_ERROR(triage.Sort(CrashFiles(options)));
   RETURN_IF_ERROR(triage.MinimizeEachGroup());
   const Sorting& sorting = triage.sorting();
-  Print(options.json ? SortingAsJson(sorting)
-                     : SortingAsText(sorting, options.subject));
+  Print(options.json ? SortingAsJson(sorting, subjects)
+                     : SortingAsText(sorting, subjects));
   if (!sorting.unreadable.empty()) return Exit::kTrouble;
   return sorting.groups.empty() ? Exit::kClean : Exit::kFinding;
 }

@@ -1,0 +1,48 @@
+#include "tools/command/tests/scenarios/support.h"
+
+namespace wsfuzz {
+namespace {
+
+using ConvertTest = ScenarioCommandTest;
+
+TEST_F(ConvertTest, GoesThereAndBack) {
+  const std::string text =
+      "role client\nlimit 9\nrecv ping f5*100\nsend close\n";
+  Write("a.WS", text);
+  EXPECT_EQ(Wsfuzz({"convert", "a.WS", "a.bin"}).status, 0);
+  EXPECT_EQ(Read("a.bin"), EngineForm(text));
+  EXPECT_EQ(Wsfuzz({"convert", "a.bin", "b.txt"}).status, 0);
+  EXPECT_EQ(Read("b.txt"), text);
+}
+
+TEST_F(ConvertTest, LosesNothing) {
+  Write("long.ws", "# Kept.\nrecv 00*300000\n");
+  const Ended ended = Wsfuzz({"convert", "long.ws", "long.bin"});
+  EXPECT_EQ(ended.status, 2);
+  EXPECT_TRUE(Has(ended.errors, "the engine form holds 262144 bytes"));
+  EXPECT_FALSE(std::filesystem::exists("long.bin"));
+  EXPECT_EQ(Wsfuzz({"convert", "long.ws", "long.ws"}).status, 2);
+  EXPECT_TRUE(Has(Read("long.ws"), "# Kept."));
+}
+
+using ImportTest = ScenarioCommandTest;
+
+TEST_F(ImportTest, ReadsRawBytesAsFrames) {
+  Write("raw/one\nrecv 00", "\x81\x02hi\x89");
+  const Ended ended =
+      Wsfuzz({"import", "raw", "missing", "--role=client", "-o", "out"});
+  EXPECT_EQ(ended.status, 2);
+  EXPECT_EQ(ended.output, "Imported 1 of 2 files into out.\n");
+  const std::vector<Path> files = FilesBelow("out");
+  ASSERT_EQ(files.size(), 1U);
+  EXPECT_EQ(StepsIn(files[0]), "role client\nwire text \"hi\"\nrecv 89\n");
+
+  EXPECT_EQ(
+      Wsfuzz({"import", "raw", "--role=client", "--form=engine", "-o", "bin"})
+          .status,
+      0);
+  EXPECT_EQ(Read(FilesBelow("bin").at(0)), EngineForm(Read(files[0])));
+}
+
+}  // namespace
+}  // namespace wsfuzz
