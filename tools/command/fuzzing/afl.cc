@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "fuzz/targets/environment.h"
 #include "tools/command/fuzzing/job.h"
 #include "tools/command/subject/checkout.h"
@@ -14,31 +16,14 @@ Path AflInputs(const JobPlan& plan) {
   return std::filesystem::absolute(plan.folder / "inputs");
 }
 
-// AFL++ does not save a starting input that crashes or hangs. It skips it, and
-// says so in its log alone.
-std::vector<Path> SkippedInputs(const JobPlan& plan) {
-  constexpr std::string_view kBefore = ",orig:";
-  const std::string log = ReadFile(plan.log()).value_or("");
-  std::vector<Path> inputs;
-  for (size_t at = 0;
-       (at = log.find(" results in a ", at + 1)) != std::string::npos;) {
-    const size_t name = log.rfind(kBefore, at);
-    if (name == std::string::npos) continue;
-    const size_t start = name + kBefore.size();
-    inputs.push_back(AflInputs(plan) /
-                     log.substr(start, log.find('\'', start) - start));
-  }
-  return inputs;
-}
-
 // AFL++ takes one folder of inputs, and no empty one.
 absl::StatusOr<Path> GatherInputs(const JobPlan& plan) {
   const Path inputs = AflInputs(plan);
   RETURN_IF_ERROR(WriteFile(inputs / "newline", "\n"));
   size_t count = 0;
-  for (const Path& folder : {plan.seeds, plan.corpus}) {
+  for (const Path& folder : {plan.inputs, plan.fresh}) {
     for (const Path& file : FilesBelow(folder)) {
-      // libFuzzer may be replacing files of the corpus by smaller ones.
+      // libFuzzer may be replacing its fresh inputs by smaller ones.
       std::error_code vanished;
       std::filesystem::copy_file(file, inputs / Cat(++count), vanished);
     }
@@ -65,10 +50,10 @@ absl::StatusOr<Launch> AflLaunch(const JobPlan& plan) {
           {"AFL_FAST_CAL", "1"},
           {"AFL_CMPLOG_ONLY_NEW", "1"},
           {"AFL_DISABLE_TRIM", "1"},
-          // Stop at the first finding.
-          {"AFL_BENCH_UNTIL_CRASH", "1"},
           {environment::kMutatorTarget, Cat(Name(plan.target))},
       }};
+  launch.is_guarded = true;
+  if (!plan.outlasts_crashes) launch.environment["AFL_BENCH_UNTIL_CRASH"] = "1";
   if (!plan.afl_mutator.empty()) {
     launch.environment["AFL_CUSTOM_MUTATOR_LIBRARY"] = plan.afl_mutator;
   }
@@ -94,23 +79,46 @@ absl::StatusOr<Launch> AflLaunch(const JobPlan& plan) {
   return launch;
 }
 
-std::vector<Path> AflFinds(const JobPlan& plan) {
-  std::vector<Path> finds = SkippedInputs(plan);
-  for (const char* kind : {"crashes", "hangs"}) {
-    for (Path& file : FilesBelow(AflOutput(plan) / "default" / kind)) {
-      if (file.filename() != "README.txt") finds.push_back(std::move(file));
+std::vector<Find> AflFinds(const JobPlan& plan) {
+  std::vector<Find> finds;
+  for (const std::string_view kind : {"crashes", "hangs"}) {
+    for (const Path& file : FilesBelow(AflOutput(plan) / "default" / kind)) {
+      if (file.filename() == "README.txt") continue;
+      finds.push_back({plan.target, file, plan.log(), kind == "hangs"});
     }
   }
   return finds;
 }
 
-absl::Status AddAflQueueToCorpus(const JobPlan& plan) {
-  for (const Path& file : FilesBelow(AflOutput(plan) / "default" / "queue")) {
-    if (file.filename().string().find(",orig:") != std::string::npos) continue;
-    ASSIGN_OR_RETURN(const std::string input, ReadFile(file));
-    RETURN_IF_ERROR(WriteFile(plan.corpus / Digest(input), input));
+// AFL++ does not save a starting input that crashes or hangs. It skips it, and
+// says so in its log alone.
+void ReadAflLine(const std::string& line, const JobPlan& plan, LogNews& news) {
+  constexpr std::string_view kBefore = ",orig:";
+  if (const size_t at = line.find(kBefore); at != std::string::npos) {
+    const size_t start = at + kBefore.size();
+    news.being_played = line.substr(start, line.find('\'', start) - start);
   }
-  return absl::OkStatus();
+  if (line.find(" results in a ") != std::string::npos) {
+    news.finds.push_back({plan.target, AflInputs(plan) / news.being_played,
+                          plan.log(),
+                          line.find("a timeout") != std::string::npos});
+  }
+}
+
+uint64_t AflCoverage(const JobPlan& plan) {
+  const std::string stats =
+      ReadFile(AflOutput(plan) / "default" / "fuzzer_stats").value_or("");
+  const size_t colon = stats.find(':', stats.find("\nedges_found"));
+  if (colon == std::string::npos) return 0;
+  return std::strtoull(&stats[colon + 1], nullptr, 10);
+}
+
+std::vector<Path> AflDiscoveries(const JobPlan& plan) {
+  std::vector<Path> files = FilesBelow(AflOutput(plan) / "default" / "queue");
+  std::erase_if(files, [](const Path& file) {
+    return file.filename().string().find(",orig:") != std::string::npos;
+  });
+  return files;
 }
 
 }  // namespace wsfuzz

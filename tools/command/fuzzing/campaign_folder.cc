@@ -4,7 +4,9 @@
 #include <sys/file.h>
 
 #include "absl/strings/ascii.h"
-#include "tools/command/findings/reproducer.h"
+#include "absl/strings/strip.h"
+#include "tools/command/fuzzing/corpus.h"
+#include "tools/command/fuzzing/job.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -12,28 +14,46 @@ namespace {
 
 constexpr std::string_view kFormat = "wsfuzz campaign 1";
 
-absl::Status CheckOrWriteFormat(const Path& root) {
-  const Path path = root / "format";
-  if (!std::filesystem::exists(path)) {
-    // It is about to be emptied, so it had better be ours.
-    if (std::filesystem::exists(root / "work")) {
-      return Error(Shown(root),
-                   " is no campaign folder, and has a work/ of its own");
-    }
-    return WriteFile(path, Cat(kFormat, "\n"));
-  }
-  ASSIGN_OR_RETURN(std::string format, ReadFile(path));
-  absl::StripAsciiWhitespace(&format);
+absl::Status CheckFormat(const Path& root) {
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(root / "format"));
+  const std::string format(
+      absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xef\xbb\xbf")));
   if (format == kFormat) return absl::OkStatus();
   return Error(Shown(root), " has the format `",
                Printable(format.substr(0, 40)), "`, and this release reads `",
                kFormat, "`");
 }
 
+absl::Status CheckOrWriteFormat(const Path& root) {
+  if (std::filesystem::exists(root / "format")) return CheckFormat(root);
+  // It is about to be emptied, so it had better be ours.
+  if (std::filesystem::exists(root / "work")) {
+    return Error(Shown(root),
+                 " is no campaign folder, and has a work/ of its own");
+  }
+  return WriteFile(root / "format", Cat(kFormat, "\n"));
+}
+
+absl::Status SalvageFinds(const std::vector<Find>& finds, const Path& folder) {
+  for (const Find& find : finds) {
+    ASSIGN_OR_RETURN(const std::string input, ReadFile(find.input));
+    if (input.empty()) continue;  // Its engine was killed before writing it.
+    const Path path =
+        folder / Cat(find.is_hang ? kHangPrefix : "", Digest(input));
+    RETURN_IF_ERROR(MoveFile(find.input, path));
+    if (std::filesystem::exists(find.log)) {
+      RETURN_IF_ERROR(MoveFile(find.log, Cat(path.string(), ".log")));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<CampaignFolder> CampaignFolder::Open(const Path& root) {
-  std::filesystem::create_directories(root);
+  std::error_code cause;
+  std::filesystem::create_directories(root, cause);
+  if (cause) return InputError(Shown(root), ": ", cause.message());
   CampaignFolder folder;
   folder.root_ = root;
   ASSIGN_OR_RETURN(folder.lock_, Descriptor::Open(root, O_RDONLY));
@@ -42,8 +62,17 @@ absl::StatusOr<CampaignFolder> CampaignFolder::Open(const Path& root) {
                  "; give this one its own --dir");
   }
   RETURN_IF_ERROR(CheckOrWriteFormat(root));
-  std::filesystem::remove_all(folder.work());
-  std::filesystem::create_directories(folder.work());
+  RETURN_IF_ERROR(folder.ClearWork());
+  return folder;
+}
+
+absl::StatusOr<CampaignFolder> CampaignFolder::Inspect(const Path& root) {
+  if (!std::filesystem::exists(root / "format")) {
+    return Error(Shown(root), " is no campaign folder; `run --dir` makes one");
+  }
+  RETURN_IF_ERROR(CheckFormat(root));
+  CampaignFolder folder;
+  folder.root_ = root;
   return folder;
 }
 
@@ -51,8 +80,45 @@ Path CampaignFolder::CorpusIn(const Path& root, Target target) {
   return root / "corpus" / Name(target);
 }
 
-Path CampaignFolder::finding(std::string_view signature) const {
-  return root_ / "findings" / SlugOf(signature);
+Path CampaignFolder::job(Target target, size_t number) const {
+  return work() / Cat(Name(target), "-", number);
+}
+
+absl::Status CampaignFolder::ClearWork() const {
+  std::filesystem::create_directories(work());
+  const std::string owner = ReadFile(work() / "owner").value_or("unknown");
+  for (const auto& entry : std::filesystem::directory_iterator(work())) {
+    const std::string name = entry.path().filename();
+    const std::optional<Target> target =
+        FindByName<Target>(kTargetNames, name.substr(0, name.find('-')));
+    if (!target) continue;
+    const JobPlan job{.target = *target, .folder = entry.path()};
+    const Path finds = unconfirmed() / owner / Name(*target);
+    RETURN_IF_ERROR(SalvageFinds(LibFuzzerFinds(job), finds));
+    RETURN_IF_ERROR(SalvageFinds(AflFinds(job), finds));
+    RETURN_IF_ERROR(MoveIntoCorpus(AflDiscoveries(job), corpus(*target)));
+  }
+  for (const Target target : AllTargets()) {
+    RETURN_IF_ERROR(MoveIntoCorpus(FilesBelow(fresh(target)), corpus(target)));
+  }
+  std::filesystem::remove_all(work());
+  std::filesystem::create_directories(work());
+  return absl::OkStatus();
+}
+
+absl::Status CampaignFolder::ClaimWork(const Path& owner) const {
+  return WriteFile(work() / "owner", owner.string());
+}
+
+absl::Status CampaignFolder::CheckRoom() const {
+  constexpr uint64_t kSpareMebibytes = 4;
+  if (std::filesystem::space(root_).available >= kSpareMebibytes << 20) {
+    return absl::OkStatus();
+  }
+  return Error("the disk that holds ", Shown(root_), " is full (under ",
+               kSpareMebibytes,
+               " MiB free). The corpus and the findings are whole: make room, "
+               "and run again");
 }
 
 }  // namespace wsfuzz

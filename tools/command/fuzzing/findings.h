@@ -1,11 +1,9 @@
-// Turns the inputs that fuzzers stopped on into findings in a campaign folder.
+// From an input that a fuzzer stopped on to what is wrong with it.
 
 #ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_FINDINGS_H_
 #define WSFUZZ_TOOLS_COMMAND_FUZZING_FINDINGS_H_
 
 #include <optional>
-#include <string_view>
-#include <vector>
 
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/fuzzing/fleet.h"
@@ -14,20 +12,13 @@ namespace wsfuzz {
 
 struct Finding {
   Reproducer reproducer;
-  // "new"; "known" if the folder had it; "flaky" if it did not show again.
-  std::string_view status;
-  Path reproducer_path;
-  Path original_path;
+  bool is_flaky = false;  // It did not show again.
 };
 
 // What a find shows when played again, or else what its fuzzer's log says.
 absl::StatusOr<Finding> Confirm(Player& player, const Find& find,
-                                std::optional<KernelPath> forced_kernels = {});
-
-// Confirms, minimizes and stores one find for each signature.
-absl::StatusOr<std::vector<Finding>> RecordFindings(
-    Player& player, const Subject& subject, const CampaignFolder& folder,
-    const std::vector<Find>& finds, std::optional<KernelPath> forced_kernels);
+                                std::optional<KernelPath> forced_kernels = {},
+                                absl::Duration hang_time = kHangTime);
 
 }  // namespace wsfuzz
 

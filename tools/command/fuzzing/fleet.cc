@@ -1,10 +1,11 @@
 #include "tools/command/fuzzing/fleet.h"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "absl/time/clock.h"
 #include "tools/command/fuzzing/seeds.h"
+#include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 
 namespace wsfuzz {
@@ -15,96 +16,164 @@ constexpr absl::Duration kWatchInterval = absl::Milliseconds(250);
 // How long the others get to end by themselves after a find or Ctrl-C.
 constexpr absl::Duration kGrace = absl::Seconds(1);
 
-// A target's share of the time. The connection targets reach all of the core.
-uint64_t WeightOf(Target target) {
-  constexpr uint64_t kWeights[] = {8, 6, 2, 2, 1, 2, 1};
-  static_assert(std::size(kWeights) == kTargetNames.size());
-  return kWeights[static_cast<size_t>(target)];
-}
+// A place in the fleet, which one job after another may fill.
+struct Berth {
+  std::optional<Job> job;
+  Tally earlier_jobs;
+  std::set<std::string> finds;  // By their staged names.
+  bool is_stuck = false;        // Taking its find away did not help.
+};
 
-// Linux gives a process a fifth less time for each step of niceness.
-int NicenessOf(uint64_t weight, uint64_t heaviest) {
-  return static_cast<int>(std::lround(
-      std::log(static_cast<double>(heaviest) / static_cast<double>(weight)) /
-      std::log(1.25)));
-}
+class Fleet {
+ public:
+  Fleet(const FleetHooks& hooks, const FleetPlan& plan,
+        const CampaignFolder& folder)
+      : hooks_(hooks), plan_(plan), folder_(folder) {}
 
-// A job for each target and engine. Spare cores go to further ones, by weight.
-std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
-                              const CampaignFolder& folder) {
-  uint64_t total = 0;
-  uint64_t heaviest = 0;
-  for (const Target target : plan.targets) {
-    total += WeightOf(target) * plan.engines.size();
-    heaviest = std::max(heaviest, WeightOf(target));
+  absl::StatusOr<FleetReport> Run() {
+    RETURN_IF_ERROR(folder_.CheckRoom());
+    for (const Target target : plan_.targets) {
+      RETURN_IF_ERROR(StageInputsOf(target));
+    }
+    for (const JobPlan& job_plan : PlanJobs(plan_, folder_)) {
+      ASSIGN_OR_RETURN(Job job, Job::Start(job_plan));
+      berths_.emplace_back().job.emplace(std::move(job));
+    }
+    Supervise();
+    UpdateReport();
+    for (const Berth& berth : berths_) {
+      report_.failure.Update(HarvestAfl(berth.job->plan()));
+    }
+    for (const Target target : plan_.targets) {
+      report_.failure.Update(MoveIntoCorpus(FilesBelow(folder_.fresh(target)),
+                                            folder_.corpus(target)));
+    }
+    return report_;
   }
-  std::vector<JobPlan> jobs;
-  for (const Target target : plan.targets) {
-    const uint64_t weight = WeightOf(target);
-    // Two jobs on one corpus would make a run of fixed length unrepeatable.
-    const uint64_t copies =
-        plan.runs ? 1 : (plan.cores.size() * weight + total - 1) / total;
-    for (const auto& [engine, programs] : plan.engines) {
-      for (uint64_t copy = 0; copy < copies; ++copy) {
-        JobPlan& job = jobs.emplace_back(JobPlan{
-            .target = target,
-            .engine = engine,
-            .programs = programs,
-            .afl_mutator = plan.afl_mutator,
-            .corpus = folder.corpus(target),
-            .seeds = folder.work() / "seeds" / Name(target),
-            .folder = folder.work() / Cat(Name(target), "-", jobs.size() + 1),
-            // libFuzzer takes 0 to mean any seed.
-            .seed = std::max(
-                plan.seed * 1000 + static_cast<uint32_t>(jobs.size()), 1U),
-            .uses_dictionary = plan.uses_dictionaries,
-            .niceness = NicenessOf(weight, heaviest),
-            .cores = plan.cores});
-        if (plan.runs) job.runs = (*plan.runs * weight + total - 1) / total;
+
+ private:
+  absl::Status StageInputsOf(Target target) {
+    const Path inputs = folder_.inputs(target);
+    std::filesystem::create_directories(inputs);
+    std::vector<Path> files = FilesBelow(folder_.corpus(target));
+    const std::vector<Path> seeds =
+        plan_.uses_seeds ? SeedFiles(target) : std::vector<Path>();
+    report_.targets[target].seeds = seeds.size();
+    files.insert(files.end(), seeds.begin(), seeds.end());
+    if (plan_.borrowed.contains(target)) {
+      const std::vector<Path>& borrowed = plan_.borrowed.at(target);
+      files.insert(files.end(), borrowed.begin(), borrowed.end());
+    }
+    for (const Path& file : files) {
+      RETURN_IF_ERROR(StageInput(file, target, inputs).status());
+    }
+    return hooks_.screen ? hooks_.screen(target, inputs) : absl::OkStatus();
+  }
+
+  // Returns once all have ended.
+  void Supervise() {
+    const absl::Time start = absl::Now();
+    absl::Time watched = start;
+    absl::Time kill_time = absl::InfiniteFuture();
+    for (bool any_runs = true; any_runs; absl::SleepFor(kPollInterval)) {
+      const absl::Time now = absl::Now();
+      if (report_.finds.empty()) report_.elapsed = now - start;
+      any_runs = false;
+      for (Berth& berth : berths_) {
+        if (now >= kill_time) berth.job->Kill();
+        report_.failure.Update(Tend(berth));
+        any_runs |= !berth.job->has_ended();
+        if (MustStop()) kill_time = std::min(kill_time, absl::Now() + kGrace);
+        if (MustStop() || IsTimeUp()) berth.job->AskToStop();
+      }
+      if (now - watched >= kWatchInterval) {
+        watched = now;
+        UpdateReport();
+        report_.failure.Update(folder_.CheckRoom());
+        report_.failure.Update(hooks_.watch(report_));
       }
     }
   }
-  return jobs;
-}
 
-void UpdateTallies(const std::vector<Job>& jobs, FleetReport& report) {
-  for (auto& [target, of_target] : report.targets) of_target.tally = {};
-  for (const Job& job : jobs) {
-    report.targets[job.plan().target].tally += job.ReadTally();
+  bool IsTimeUp() const { return report_.elapsed >= plan_.time; }
+
+  bool MustStop() const {
+    return !report_.finds.empty() || !report_.failure.ok() || Interrupted();
   }
-}
 
-// Returns once all have ended, with the first that tripped.
-const Job* Supervise(std::vector<Job>& jobs, absl::Duration time,
-                     FleetReport& report,
-                     const std::function<void(const FleetReport&)>& watch) {
-  const absl::Time start = absl::Now();
-  absl::Time watched = start;
-  absl::Time kill_time = absl::InfiniteFuture();
-  const Job* first_tripped = nullptr;
-  for (bool any_runs = true; any_runs; absl::SleepFor(kPollInterval)) {
-    const absl::Time now = absl::Now();
-    if (!first_tripped) report.elapsed = now - start;
-    any_runs = false;
-    for (Job& job : jobs) {
-      if (now >= kill_time) job.Kill();
-      any_runs |= job.IsRunning();
-      if (!first_tripped && job.HasTripped()) first_tripped = &job;
-      if (first_tripped || Interrupted()) {
-        kill_time = std::min(kill_time, now + kGrace);
-      }
-      if (now - start >= time || kill_time != absl::InfiniteFuture()) {
-        job.AskToStop();
+  absl::Status Tend(Berth& berth) {
+    Job& job = *berth.job;
+    if (job.has_ended()) return absl::OkStatus();
+    for (const Find& find : job.Poll()) {
+      report_.failure.Update(Weigh(find, berth));
+    }
+    if (const absl::Status failure = job.Failure(); !failure.ok()) {
+      RETURN_IF_ERROR(folder_.CheckRoom());
+      return failure;
+    }
+    if (!job.was_cut_short() || MustStop() || IsTimeUp()) {
+      return absl::OkStatus();
+    }
+    if (!berth.is_stuck) return Restart(berth);
+    Note(Cat("The ", Name(job.plan().target),
+             " fuzzer cannot get past a known finding."));
+    return absl::OkStatus();
+  }
+
+  absl::Status Weigh(const Find& find, Berth& berth) {
+    if (hooks_.passes_over) {
+      ASSIGN_OR_RETURN(const std::string input, ReadFile(find.input));
+      ASSIGN_OR_RETURN(const bool is_passed, hooks_.passes_over(find));
+      // The next job must not start from it.
+      const std::string name = StagedName(input);
+      std::filesystem::remove(folder_.inputs(find.target) / name);
+      berth.is_stuck =
+          !berth.finds.insert(name).second && berth.job->ReadCoverage() == 0;
+      if (is_passed) return absl::OkStatus();
+    }
+    report_.finds.push_back(find);
+    return absl::OkStatus();
+  }
+
+  absl::Status Restart(Berth& berth) {
+    // Far enough on not to meet the seed of another job.
+    constexpr uint32_t kSeedStep = 1000003;
+    UpdateReport();
+    JobPlan plan = berth.job->plan();
+    const Tally done = berth.job->ReadTally();
+    if (plan.runs) *plan.runs -= std::min(*plan.runs, done.executions);
+    plan.seed += kSeedStep;
+    RETURN_IF_ERROR(HarvestAfl(plan));
+    std::filesystem::remove_all(plan.folder);
+    ASSIGN_OR_RETURN(Job job, Job::Start(plan));
+    berth.earlier_jobs += done;
+    berth.job.emplace(std::move(job));
+    return absl::OkStatus();
+  }
+
+  absl::Status HarvestAfl(const JobPlan& plan) const {
+    return MoveIntoCorpus(AflDiscoveries(plan), folder_.corpus(plan.target));
+  }
+
+  void UpdateReport() {
+    for (auto& [target, of_target] : report_.targets) of_target.tally = {};
+    for (const auto& [job, earlier_jobs, finds, is_stuck] : berths_) {
+      FleetReport::OfTarget& of_target = report_.targets[job->plan().target];
+      of_target.tally += earlier_jobs;
+      of_target.tally += job->ReadTally();
+      if (const uint64_t coverage = job->ReadCoverage(); coverage > 0) {
+        uint64_t& most = of_target.coverage[job->plan().engine];
+        most = std::max(most, coverage);
       }
     }
-    if (now - watched >= kWatchInterval) {
-      watched = now;
-      UpdateTallies(jobs, report);
-      watch(report);
-    }
   }
-  return first_tripped;
-}
+
+  const FleetHooks& hooks_;
+  const FleetPlan& plan_;
+  const CampaignFolder& folder_;
+  std::vector<Berth> berths_;
+  FleetReport report_;
+};
 
 }  // namespace
 
@@ -114,39 +183,38 @@ Tally FleetReport::Total() const {
   return total;
 }
 
+FleetReport& FleetReport::operator+=(const FleetReport& later) {
+  for (const auto& [target, of_later] : later.targets) {
+    OfTarget& of_target = targets[target];
+    of_target.tally += of_later.tally;
+    of_target.seeds = of_later.seeds;
+    for (const auto& [engine, coverage] : of_later.coverage) {
+      uint64_t& most = of_target.coverage[engine];
+      most = std::max(most, coverage);
+    }
+  }
+  elapsed += later.elapsed;
+  failure.Update(later.failure);
+  return *this;
+}
+
+absl::StatusOr<FleetReport> RunFleetWith(const FleetHooks& hooks,
+                                         const FleetPlan& plan,
+                                         const CampaignFolder& folder) {
+  return Fleet(hooks, plan, folder).Run();
+}
+
 absl::StatusOr<FleetReport> RunFleet(
     const FleetPlan& plan, const CampaignFolder& folder,
     const std::function<void(const FleetReport&)>& watch) {
-  FleetReport report;
-  const std::vector<JobPlan> job_plans = PlanJobs(plan, folder);
-  for (const JobPlan& job : job_plans) {
-    if (report.targets.emplace(job.target, FleetReport::OfTarget()).second &&
-        plan.uses_seeds) {
-      ASSIGN_OR_RETURN(report.targets[job.target].seeds,
-                       StageSeeds(job.target, job.seeds));
-    }
-  }
-  std::vector<Job> jobs;
-  for (const JobPlan& job_plan : job_plans) {
-    ASSIGN_OR_RETURN(Job job, Job::Start(job_plan));
-    jobs.push_back(std::move(job));
-  }
-  const Job* first_tripped = Supervise(jobs, plan.time, report, watch);
-  UpdateTallies(jobs, report);
-
-  absl::Status failure;
-  for (Job& job : jobs) {
-    const absl::StatusOr<std::vector<Path>> inputs = job.Collect();
-    failure.Update(inputs.status());
-    for (const Path& input : inputs.value_or(std::vector<Path>())) {
-      report.finds.insert(
-          &job == first_tripped ? report.finds.begin() : report.finds.end(),
-          {job.plan().target, input, job.plan().log()});
-    }
-  }
+  const FleetHooks hooks{.watch = [&](const FleetReport& so_far) {
+    watch(so_far);
+    return absl::OkStatus();
+  }};
+  ASSIGN_OR_RETURN(FleetReport report, RunFleetWith(hooks, plan, folder));
   // One job's failure must not cost us another's find.
   if (report.finds.empty()) {
-    RETURN_IF_ERROR(failure);
+    RETURN_IF_ERROR(report.failure);
   }
   return report;
 }

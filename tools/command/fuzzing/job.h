@@ -5,9 +5,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "absl/time/clock.h"
 #include "fuzz/targets/tally.h"
 #include "tools/command/subject/subject.h"
 
@@ -18,32 +20,60 @@ struct JobPlan {
   Engine engine = Engine::kLibFuzzer;
   Programs programs;
   Path afl_mutator;
-  Path corpus;
-  Path seeds;   // In engine form. It may be empty.
+  Path inputs;  // To start from. It is only read.
+  Path fresh;   // Where the target's libFuzzer jobs share what they discover.
   Path folder;  // The job's own.
   std::optional<uint64_t> runs;
   uint32_t seed = 1;
   bool uses_dictionary = true;
+  bool tells_coverage = false;
+  bool outlasts_crashes = false;  // If its engine can.
   int niceness = 0;
   std::vector<int> cores;
 
   Path log() const { return folder / "engine.log"; }
 };
 
-// How each engine is started, and where it leaves an input that it found.
+// An input on which a fuzzer stopped.
+struct Find {
+  Target target;
+  Path input;
+  Path log;
+  bool is_hang = false;  // By the wall clock.
+};
+
+// What an engine's log has told so far.
+struct LogNews {
+  uint64_t coverage = 0;
+  std::string being_played;
+  std::vector<Find> finds;
+};
+
+// How each engine is started, and where it leaves what it has learnt.
 Launch LibFuzzerLaunch(const JobPlan& plan);
+std::vector<Find> LibFuzzerFinds(const JobPlan& plan);
+void ReadLibFuzzerLine(const std::string& line, LogNews& news);
+
 absl::StatusOr<Launch> AflLaunch(const JobPlan& plan);
-std::vector<Path> AflFinds(const JobPlan& plan);
-// libFuzzer writes to the corpus itself.
-absl::Status AddAflQueueToCorpus(const JobPlan& plan);
+std::vector<Find> AflFinds(const JobPlan& plan);
+void ReadAflLine(const std::string& line, const JobPlan& plan, LogNews& news);
+uint64_t AflCoverage(const JobPlan& plan);
+std::vector<Path> AflDiscoveries(const JobPlan& plan);
 
 inline constexpr std::string_view kArtifactFolder = "artifacts";
 // Longer inputs only slow the search: runs let short ones say as much.
-inline constexpr int kLongestInput = 4096;
+inline constexpr size_t kLongestInput = 4096;
+inline constexpr uint64_t kMostMegabytes = 2560;
 // None turns a check off. The player explains a find, so no stack is needed of
 // each allocation, and the quarantine need outlast only the longest input.
 inline constexpr std::string_view kSanitizerOptionsForSpeed =
     "symbolize=0:malloc_context_size=0:quarantine_size_mb=8";
+
+// Starts a fuzzer with no input, and with all its output in `log`.
+absl::StatusOr<Child> StartFuzzer(Launch launch, const Programs& programs,
+                                  const Path& log);
+// The end of a log, for an error's message.
+std::string LogEnding(const Path& log);
 
 class Job {
  public:
@@ -51,27 +81,39 @@ class Job {
 
   const JobPlan& plan() const { return plan_; }
   Tally ReadTally() const;
+  // libFuzzer's features, or the places hit in AFL++'s map. 0: not yet known.
+  uint64_t ReadCoverage() const;
 
-  bool IsRunning() { return !child_.Poll(); }
-  // Whether it has found something, or has failed.
-  bool HasTripped();
+  // Call it often. It gives each find once, and the last ones as `has_ended`
+  // turns true.
+  std::vector<Find> Poll();
+  bool has_ended() const { return status_.has_value(); }
+  // Whether a find ended it, with work left to do.
+  bool was_cut_short() const { return has_failed() && !found_.empty(); }
+  // An error if it ended with no find to show for it, or never began.
+  absl::Status Failure() const;
 
   // Lets it end by itself, once it has played its starting inputs.
   void AskToStop();
   void Kill();
 
-  // Once it has ended: the inputs that it found. An error if it failed with
-  // none.
-  absl::StatusOr<std::vector<Path>> Collect();
-
  private:
-  Job(JobPlan plan, Descriptor tally, Child child);
+  Job(JobPlan plan, Descriptor tally, Descriptor log, Child child);
+
+  bool has_failed() const { return status_.value_or(0) != 0 && !was_killed_; }
+  void FollowLog();
 
   JobPlan plan_;
   Descriptor tally_;
+  Descriptor log_;
   Child child_;
+  std::string unfinished_line_;
+  LogNews news_;
+  std::set<Path> found_;
+  std::optional<int> status_;
   bool was_asked_to_stop_ = false;
   bool was_killed_ = false;
+  absl::Time start_ = absl::Now();
   absl::Time next_look_ = absl::InfinitePast();
 };
 

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "tools/command/fuzzing/job.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/subject/player.h"
@@ -14,12 +16,12 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
       Cat("-seed=", plan.seed),
       Cat("-max_len=", kLongestInput),
       Cat("-timeout=", absl::ToInt64Seconds(2 * kHangTime)),
-      "-rss_limit_mb=2560",
+      Cat("-rss_limit_mb=", kMostMegabytes),
       Cat("-artifact_prefix=", absolute(plan.folder / kArtifactFolder), "/"),
       // Its bookkeeping took a third of the time, and found nothing sooner.
       "-entropic=0",
       "-print_funcs=0",
-      "-verbosity=0",
+      Cat("-verbosity=", plan.tells_coverage),
   }};
   if (plan.uses_dictionary) {
     launch.arguments.push_back(
@@ -31,10 +33,33 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
     // Reading the corpus again goes by the clock, which no run can repeat.
     launch.arguments.emplace_back("-reload=0");
   }
-  launch.arguments.push_back(absolute(plan.corpus));
-  launch.arguments.push_back(absolute(plan.seeds));
+  // It deletes an input before it writes the smaller one that replaces it, so
+  // the folder that it writes to is not the corpus.
+  launch.arguments.push_back(absolute(plan.fresh));
+  launch.arguments.push_back(absolute(plan.inputs));
   AddSanitizerOptions(launch.environment, kSanitizerOptionsForSpeed);
   return launch;
+}
+
+std::vector<Find> LibFuzzerFinds(const JobPlan& plan) {
+  std::vector<Find> finds;
+  for (const Path& file : FilesBelow(plan.folder / kArtifactFolder)) {
+    const std::string name = file.filename();
+    if (name.starts_with("slow-unit-")) continue;
+    finds.push_back(
+        {plan.target, file, plan.log(), name.starts_with("timeout-")});
+  }
+  return finds;
+}
+
+void ReadLibFuzzerLine(const std::string& line, LogNews& news) {
+  constexpr std::string_view kFeatures = " ft: ";
+  const size_t at = line.find(kFeatures);
+  if (!line.starts_with('#') || at == std::string::npos) return;
+  // Until it has played its starting inputs, the count says nothing of them.
+  if (news.coverage > 0 || line.find("\tINITED") != std::string::npos) {
+    news.coverage = std::strtoull(&line[at + kFeatures.size()], nullptr, 10);
+  }
 }
 
 }  // namespace wsfuzz

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/scenario/text_form.h"
+#include "tools/command/fuzzing/history.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
@@ -22,16 +22,12 @@ std::string PropertyTable(const Summary& summary, const Tally& total) {
   std::vector<Row> rows = {{"ID", "Property", "Exercised", "Verdict"}};
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const Property& property = kProperties[i];
-    const bool is_broken =
-        std::any_of(summary.findings.begin(), summary.findings.end(),
-                    [&](const Finding& finding) {
-                      return finding.reproducer.symptom.id == property.id;
-                    });
     const uint64_t times = total.exercised[i];
-    rows.push_back({Cat(property.id), Cat(property.name), Grouped(times),
-                    is_broken   ? "BROKEN"
-                    : times > 0 ? "held"
-                                : "not exercised"});
+    const PropertyVerdict verdict =
+        JudgeProperty(property.id, times, summary.findings);
+    rows.push_back(
+        {Cat(property.id), Cat(property.name), Grouped(times),
+         verdict == PropertyVerdict::kBroken ? "BROKEN" : Cat(Name(verdict))});
   }
   return Table("llrl", rows);
 }
@@ -46,20 +42,38 @@ std::string TargetTable(const Summary& summary) {
   return Table("lrrr", rows);
 }
 
-std::string FindingText(const Finding& finding, const Subject& subject) {
-  const Reproducer& reproducer = finding.reproducer;
-  return Cat("Finding (", finding.status, "): ", reproducer.symptom.explanation,
-             "\n", Indent(WriteTextForm(reproducer.scenario), "    "),
-             "\n  Show it:   ", ReplayLine(finding.reproducer_path, subject),
-             "\n  Keep it:   ", CommandName(), " regress ",
-             ShellWord(finding.reproducer_path.string()),
-             "\n  As found:  ", ReplayLine(finding.original_path, subject),
-             "\n\n");
+std::string FindingText(const FindingRecord& finding) {
+  const Path reproducer = finding.reproducer();
+  if (!finding.has_shown) {
+    return Cat("Finding (", Name(finding.status),
+               ", did not show): ", finding.symptom.signature, "\n  ",
+               Shown(reproducer), "\n\n");
+  }
+  return Cat(
+      "Finding (", Name(finding.status), "): ", finding.symptom.explanation,
+      "\n", Indent(finding.ScenarioText(), "    "),
+      "\n  Show it:   ", finding.ReplayCommand(reproducer),
+      "\n  Keep it:   ", CommandName(), " regress ",
+      ShellWord(reproducer.string()),
+      "\n  As found:  ", finding.ReplayCommand(finding.original()), "\n\n");
+}
+
+// Such as "3 findings (1 new, 2 known)".
+std::string FindingCounts(const std::vector<FindingRecord>& findings) {
+  if (findings.empty()) return "no finding";
+  std::map<FindingStatus, size_t> counts;
+  for (const FindingRecord& finding : findings) ++counts[finding.status];
+  std::string text;
+  for (const auto& [status, count] : counts) {
+    text += Cat(text.empty() ? "" : ", ", count, " ", Name(status));
+  }
+  return Cat(Count(findings.size(), "finding"), " (", text, ")");
 }
 
 }  // namespace
 
-std::string ProgressLine(const FleetReport& report, absl::Duration planned) {
+std::string ProgressLine(const FleetReport& report, absl::Duration planned,
+                         const std::vector<FindingRecord>& findings) {
   const Tally total = report.Total();
   const double rate = static_cast<double>(total.executions) /
                       absl::ToDoubleSeconds(report.elapsed);
@@ -69,25 +83,25 @@ std::string ProgressLine(const FleetReport& report, absl::Duration planned) {
                  : Cat(" of ", absl::ToInt64Seconds(planned)),
              " s: ", Grouped(total.executions), " runs (",
              Grouped(static_cast<uint64_t>(rate)), "/s), ",
-             ExercisedOfAll(total));
+             ExercisedOfAll(total),
+             findings.empty() ? "" : Cat(", ", FindingCounts(findings)));
 }
 
 std::string SummaryAsText(const Summary& summary) {
   const Tally total = summary.report.Total();
   std::string text =
       Cat(PropertyTable(summary, total), "\n", TargetTable(summary), "\n");
-  for (const Finding& finding : summary.findings) {
-    text += FindingText(finding, summary.subject);
+  for (const FindingRecord& finding : summary.findings) {
+    text += FindingText(finding);
   }
-  return text + Cat(Interrupted() ? "Stopped early. " : "", "Fuzzed ",
-                    summary.subject.Describe(), ".\n",
+  return text + Cat(Interrupted() || !summary.report.failure.ok()
+                        ? "Stopped early. "
+                        : "",
+                    "Fuzzed ", summary.subject.Describe(), ".\n",
                     Grouped(total.executions), " runs in ",
                     Decimal(absl::ToDoubleSeconds(summary.report.elapsed), 1),
                     " s, ", ExercisedOfAll(total), ", ",
-                    summary.findings.empty()
-                        ? "no finding"
-                        : Count(summary.findings.size(), "finding"),
-                    ".\n");
+                    FindingCounts(summary.findings), ".\n");
 }
 
 std::string SummaryAsJson(const Summary& summary) {
@@ -102,6 +116,11 @@ std::string SummaryAsJson(const Summary& summary) {
   for (size_t i = 0; i < kPropertyCount; ++i) {
     json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];
   }
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    const std::string_view id = kProperties[i].id;
+    json["verdicts"][Cat(id)] =
+        Name(JudgeProperty(id, total.exercised[i], summary.findings));
+  }
   for (size_t i = 0; i < kKernelPathNames.size(); ++i) {
     json["kernels"][Cat(kKernelPathNames[i])] = total.on_path[i];
   }
@@ -110,18 +129,24 @@ std::string SummaryAsJson(const Summary& summary) {
         {"executions", of_target.tally.executions},
         {"seeds", of_target.seeds},
         {"corpus", FilesBelow(summary.folder.corpus(target)).size()}};
+    for (const auto& [engine, coverage] : of_target.coverage) {
+      json["targets"][Cat(Name(target))]["coverage"][EngineName(engine)] =
+          coverage;
+    }
   }
   json["findings"] = Json::array();
-  for (const Finding& finding : summary.findings) {
-    const auto& [scenario, symptom] = finding.reproducer;
-    json["findings"].push_back(
-        {{"id", symptom.id},
-         {"signature", symptom.signature},
-         {"status", finding.status},
-         {"target", Name(scenario.settings.target)},
-         {"detail", symptom.detail},
-         {"reproducer", finding.reproducer_path.string()},
-         {"original", finding.original_path.string()}});
+  for (const FindingRecord& finding : summary.findings) {
+    json["findings"].push_back({{"id", finding.symptom.id},
+                                {"signature", finding.symptom.signature},
+                                {"status", Name(finding.status)},
+                                {"fails", FailsRun(finding, summary.fail_on)},
+                                {"target", Name(finding.target)},
+                                {"detail", finding.symptom.detail},
+                                {"reproducer", finding.reproducer().string()},
+                                {"original", finding.original().string()}});
+  }
+  if (!summary.report.failure.ok()) {
+    json["error"] = std::string(summary.report.failure.message());
   }
   return JsonLine(json);
 }

@@ -6,19 +6,21 @@
 #include <string>
 #include <vector>
 
-#include "tools/command/fuzzing/findings.h"
 #include "tools/command/fuzzing/fleet.h"
+#include "tools/command/fuzzing/judgement.h"
 
 namespace wsfuzz {
 
-std::string ProgressLine(const FleetReport& report, absl::Duration planned);
+std::string ProgressLine(const FleetReport& report, absl::Duration planned,
+                         const std::vector<FindingRecord>& findings);
 
 struct Summary {
   const Subject& subject;
   const FleetPlan& plan;
   const CampaignFolder& folder;
   const FleetReport& report;
-  const std::vector<Finding>& findings;
+  const std::vector<FindingRecord>& findings;
+  FailOn fail_on;
 };
 
 std::string SummaryAsText(const Summary& summary);

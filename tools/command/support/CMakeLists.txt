@@ -1,5 +1,6 @@
 target_sources(wsfuzz_command PRIVATE
   console.cc
   files.cc
+  guardian.cc
   interrupt.cc
   process.cc)

@@ -71,6 +71,16 @@ absl::Status WriteFile(const Path& path, std::string_view contents) {
   return error;
 }
 
+absl::Status MoveFile(const Path& from, const Path& to) {
+  fs::create_directories(to.parent_path());
+  if (rename(from.c_str(), to.c_str()) == 0) return absl::OkStatus();
+  if (errno != EXDEV) return SystemError(to);
+  ASSIGN_OR_RETURN(const std::string contents, ReadFile(from));
+  RETURN_IF_ERROR(WriteFile(to, contents));
+  fs::remove(from);
+  return absl::OkStatus();
+}
+
 absl::Status RefuseToOverwrite(const Path& input, const Path& output) {
   std::error_code one_is_missing;
   if (!fs::equivalent(input, output, one_is_missing)) return absl::OkStatus();

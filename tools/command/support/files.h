@@ -21,6 +21,9 @@ absl::StatusOr<std::string> ReadFile(const Path& path);
 // Replaces the file whole or not at all, and makes its folder if need be.
 absl::Status WriteFile(const Path& path, std::string_view contents);
 
+// Needs no room on the disk, unless the two are on different ones.
+absl::Status MoveFile(const Path& from, const Path& to);
+
 // Fails if writing `output` would destroy `input`.
 absl::Status RefuseToOverwrite(const Path& input, const Path& output);
 

@@ -15,6 +15,7 @@
 #include <fstream>
 
 #include "tools/command/support/files.h"
+#include "tools/command/support/guardian.h"
 
 namespace wsfuzz {
 namespace {
@@ -42,7 +43,10 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 
 // Runs between fork and exec, so it may not allocate.
 void PrepareChild(const Launch& launch, pid_t parent) {
-  prctl(PR_SET_PDEATHSIG, launch.is_subject ? SIGKILL : SIGTERM);
+  if (launch.is_guarded) parent = ForkUnderGuardian(parent);
+  // One that has lost its guardian must end its children itself.
+  prctl(PR_SET_PDEATHSIG,
+        launch.is_subject && !launch.is_guarded ? SIGKILL : SIGTERM);
   if (getppid() != parent) _exit(1);
   dup2(launch.input, STDIN_FILENO);
   dup2(launch.output, STDOUT_FILENO);
@@ -63,6 +67,21 @@ void PrepareChild(const Launch& launch, pid_t parent) {
     CPU_SET(static_cast<size_t>(core), &cores);
   }
   if (!launch.cores.empty()) sched_setaffinity(0, sizeof cores, &cores);
+}
+
+uint64_t ResidentBytesOf(pid_t id) {
+  uint64_t size = 0;
+  uint64_t resident = 0;
+  std::ifstream(Cat("/proc/", id, "/statm")) >> size >> resident;
+  return resident * static_cast<uint64_t>(getpagesize());
+}
+
+void LimitDescendantsOf(pid_t id, uint64_t resident_bytes) {
+  std::ifstream children(Cat("/proc/", id, "/task/", id, "/children"));
+  for (pid_t child = 0; children >> child;) {
+    LimitDescendantsOf(child, resident_bytes);
+    if (ResidentBytesOf(child) > resident_bytes) kill(child, SIGKILL);
+  }
 }
 
 }  // namespace
@@ -86,12 +105,14 @@ absl::StatusOr<Child> Child::Start(const Launch& launch) {
   if (id < 0) return failure(errno);
   if (id == 0) {
     PrepareChild(launch, parent);
-    execvpe(argv[0], argv.data(), envp.data());
+    if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
+      execvpe(argv[0], argv.data(), envp.data());
+    }
     const int code = errno;
     _exit(write(ends[1], &code, sizeof code) > 0 ? 127 : 126);
   }
   writer.reset();
-  Child child(id, launch.is_subject);
+  Child child(id, launch);
   int code = 0;
   if (read(reader.get(), &code, sizeof code) > 0) return failure(code);
   return child;
@@ -100,10 +121,17 @@ absl::StatusOr<Child> Child::Start(const Launch& launch) {
 Child::Child(Child&& other) noexcept
     : id_(other.id_),
       leads_group_(other.leads_group_),
+      is_guardian_(other.is_guardian_),
       status_(std::exchange(other.status_, 0)) {}
 
-Child::~Child() {
-  if (!status_) kill(leads_group_ ? -id_ : id_, SIGKILL);
+Child::~Child() { Kill(); }
+
+void Child::Kill() {
+  if (is_guardian_) {
+    Signal(SIGTERM);
+  } else if (!status_) {
+    kill(leads_group_ ? -id_ : id_, SIGKILL);
+  }
   Wait();
 }
 
@@ -134,11 +162,10 @@ absl::Duration Child::ProcessorTime() const {
   return absl::DurationFromTimespec(time);
 }
 
-uint64_t Child::ResidentBytes() const {
-  uint64_t size = 0;
-  uint64_t resident = 0;
-  std::ifstream(Cat("/proc/", id_, "/statm")) >> size >> resident;
-  return resident * static_cast<uint64_t>(getpagesize());
+uint64_t Child::ResidentBytes() const { return ResidentBytesOf(id_); }
+
+void Child::LimitDescendants(uint64_t resident_bytes) const {
+  if (!status_) LimitDescendantsOf(id_, resident_bytes);
 }
 
 absl::Status RunToEnd(const Launch& launch) {

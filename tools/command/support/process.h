@@ -30,6 +30,9 @@ struct Launch {
   bool is_subject = false;
   int niceness = 0;
   std::vector<int> cores;  // None: any.
+  // What it starts in turn ends with it too (guardian.h).
+  bool is_guarded = false;
+  std::string folder;  // To work in. None: ours.
 };
 
 class Child {
@@ -42,6 +45,8 @@ class Child {
   ~Child();
 
   void Signal(int signal) const;
+  // Returns once it has ended.
+  void Kill();
   // The exit status, or 128 plus the signal that ended it.
   int Wait();
   // The same, unless it still runs.
@@ -49,13 +54,19 @@ class Child {
 
   absl::Duration ProcessorTime() const;
   uint64_t ResidentBytes() const;
+  // Kills each process below it that holds more memory than this.
+  void LimitDescendants(uint64_t resident_bytes) const;
 
  private:
-  Child(pid_t id, bool leads_group) : id_(id), leads_group_(leads_group) {}
+  Child(pid_t id, const Launch& launch)
+      : id_(id),
+        leads_group_(launch.is_subject),
+        is_guardian_(launch.is_guarded) {}
   std::optional<int> Reap(int options);
 
   pid_t id_;
   bool leads_group_;
+  bool is_guardian_;
   std::optional<int> status_;
 };
 

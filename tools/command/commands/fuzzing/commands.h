@@ -10,9 +10,12 @@
 #include <vector>
 
 #include "tools/command/commands/exit.h"
+#include "tools/command/fuzzing/judgement.h"
 #include "tools/command/subject/subject.h"
 
 namespace wsfuzz {
+
+inline constexpr char kDefaultFolder[] = ".wsfuzz";
 
 struct RunOptions {
   Subject subject;
@@ -21,13 +24,32 @@ struct RunOptions {
   std::optional<uint64_t> runs;
   std::optional<size_t> jobs;
   std::string engine = "libfuzzer";
-  Path folder = ".wsfuzz";
+  Path folder = kDefaultFolder;
   bool no_seeds = false;
   std::optional<uint32_t> seed;
   std::optional<KernelPath> kernels;
+  std::vector<Path> corpora;
+  bool keep_going = false;
+  FailOn fail_on = FailOn::kAny;
+  std::optional<Path> junit;
   bool json = false;
 };
 ExitOr RunCommand(const RunOptions& options);
+
+struct PruneOptions {
+  Subject subject;
+  std::vector<Target> targets;
+  Path folder = kDefaultFolder;
+  std::optional<Path> seeds;
+  bool json = false;
+};
+ExitOr PruneCommand(const PruneOptions& options);
+
+struct ReportOptions {
+  Path folder = kDefaultFolder;
+  Path output = "wsfuzz-report.html";
+};
+ExitOr ReportCommand(const ReportOptions& options);
 
 }  // namespace wsfuzz
 

@@ -7,7 +7,9 @@ namespace {
 void AddRunFlags(Flags flags, RunOptions& options) {
   flags.Targets("target,--target", options.targets);
   flags
-      .Add("--time", options.seconds, "Fuzz for S seconds in all (default: 60)",
+      .Add("--time", options.seconds,
+           "Fuzz for S seconds in all (default: 60; with --keep-going, until "
+           "stopped)",
            "S")
       .check(Seconds());
   flags
@@ -18,6 +20,18 @@ void AddRunFlags(Flags flags, RunOptions& options) {
   flags.Engine(options.engine);
   flags.Add("--dir", options.folder,
             "Keep corpus and findings here (default: .wsfuzz)", "D");
+  flags.Switch("--keep-going", options.keep_going, "Fuzz on after a finding");
+  flags
+      .Add("--fail-on", options.fail_on,
+           "Which findings make the status 1 (default: any)", "")
+      .transform(Among(kFailOnNames));
+  flags
+      .Add(
+          "--corpus", options.corpora,
+          "Also start from this corpus, such as ClusterFuzz's; it is only read",
+          "DIR")
+      .allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
   flags.Switch("--no-seeds", options.no_seeds,
                "Start without the committed seeds");
   flags.Add("--seed", options.seed, "The engines' random seed", "N")
@@ -27,7 +41,26 @@ void AddRunFlags(Flags flags, RunOptions& options) {
            "Send every input down this kernel path", "")
       .transform(Among(kKernelPathNames));
   flags.Implementation(options.subject);
+  flags.Add("--junit", options.junit, "Also write the verdicts as JUnit XML",
+            "FILE");
   flags.Json(options.json);
+}
+
+void AddPruneFlags(Flags flags, PruneOptions& options) {
+  flags.Targets("target,--target", options.targets);
+  flags.Add("--dir", options.folder, "The campaign (default: .wsfuzz)", "D");
+  flags
+      .Add("--seeds", options.seeds,
+           "Also refresh this folder of seeds from the corpus", "DIR")
+      .check(CLI::ExistingDirectory.description(""));
+  flags.Implementation(options.subject);
+  flags.Json(options.json);
+}
+
+void AddReportFlags(Flags flags, ReportOptions& options) {
+  flags.Add("--dir", options.folder, "The campaign (default: .wsfuzz)", "D");
+  flags.Add("-o,--output", options.output,
+            "The page (default: wsfuzz-report.html)", "FILE");
 }
 
 }  // namespace
@@ -35,6 +68,10 @@ void AddRunFlags(Flags flags, RunOptions& options) {
 void AddFuzzingCommands(CommandLine& command_line) {
   command_line.Add("run", "Fuzz, and say which properties held", AddRunFlags,
                    RunCommand);
+  command_line.Add("prune", "Drop the inputs that add no coverage",
+                   AddPruneFlags, PruneCommand);
+  command_line.Add("report", "Write a campaign as one HTML page",
+                   AddReportFlags, ReportCommand);
 }
 
 }  // namespace wsfuzz

@@ -1,1 +1,5 @@
-target_sources(command_test PRIVATE)
+target_sources(command_test PRIVATE
+  prune_test.cc
+  report_test.cc
+  run_test.cc
+  survival_test.cc)

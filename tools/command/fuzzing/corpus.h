@@ -1,0 +1,37 @@
+// How inputs get from a corpus to the engines, and back. No engine writes to a
+// corpus itself.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_CORPUS_H_
+#define WSFUZZ_TOOLS_COMMAND_FUZZING_CORPUS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fuzz/scenario/settings.h"
+#include "tools/command/support/files.h"
+
+namespace wsfuzz {
+
+using InputsByTarget = std::map<Target, std::vector<Path>>;
+
+// Names each by its contents.
+absl::Status MoveIntoCorpus(const std::vector<Path>& files, const Path& corpus);
+
+// The name of an input among the staged ones: that of the part of it which an
+// engine reads, and would save as a find.
+std::string StagedName(std::string_view input);
+
+// Makes `file`, of either form, one of the inputs in `folder`. Gives its name.
+absl::StatusOr<std::string> StageInput(const Path& file, Target target,
+                                       const Path& folder);
+
+// The inputs of other people's corpora: those in `folders`, and any in the
+// campaign's folder that bear ClusterFuzz's names. An input goes to the target
+// that its path names, or else to all.
+absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
+                                            const Path& campaign);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_FUZZING_CORPUS_H_

@@ -1,0 +1,106 @@
+#include "tools/command/fuzzing/finding_record.h"
+
+#include <algorithm>
+
+#include "absl/time/clock.h"
+#include "tools/command/subject/checkout.h"
+#include "tools/command/support/console.h"
+#include "tools/command/support/json.h"
+
+namespace wsfuzz {
+namespace {
+
+constexpr std::string_view kRecordName = "finding.json";
+constexpr std::array<std::string_view, 4> kFindingStatusNames = {
+    "new", "known", "flaky", "fixed"};
+
+// Nothing, if it names a target or a status that there is not.
+std::optional<FindingRecord> FindingFromJson(const Json& json) {
+  const auto text = [&](const char* key) {
+    return json.at(key).get<std::string>();
+  };
+  const auto target = FindByName<Target>(kTargetNames, text("target"));
+  const auto status =
+      FindByName<FindingStatus>(kFindingStatusNames, text("status"));
+  if (!target || !status) return std::nullopt;
+  return FindingRecord{.subject = {text("flags"), text("subject")},
+                       .symptom = {text("id"), text("signature"),
+                                   text("detail"), text("explanation")},
+                       .target = *target,
+                       .status = *status,
+                       .is_minimized = json.at("minimized"),
+                       .was_reported = json.at("reported"),
+                       .first_seen = text("first_seen"),
+                       .last_seen = text("last_seen"),
+                       .original_name = Path(text("original")).filename(),
+                       .timeline = text("timeline")};
+}
+
+}  // namespace
+
+SubjectLabel LabelOf(const Subject& subject) {
+  // As it will read once it has been through a file.
+  const Json stored = Json::parse(JsonLine(subject.Flags()));
+  return {stored.get<std::string>(), subject.Describe()};
+}
+
+std::string_view Name(FindingStatus status) {
+  return kFindingStatusNames[static_cast<size_t>(status)];
+}
+
+std::string FindingRecord::ReplayCommand(const Path& file) const {
+  return Cat(CommandName(), " replay", subject.flags, " ",
+             ShellWord(file.string()));
+}
+
+std::string FindingRecord::ScenarioText() const {
+  const std::string text = ReadFile(reproducer()).value_or("");
+  size_t start = 0;
+  while (start < text.size() && text[start] == '#') {
+    start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  }
+  return text.substr(start);
+}
+
+absl::StatusOr<std::vector<FindingRecord>> ReadFindings(
+    const CampaignFolder& folder) {
+  std::vector<FindingRecord> records;
+  for (const Path& file : FilesBelow(folder.findings())) {
+    if (file.filename() != kRecordName) continue;
+    ASSIGN_OR_RETURN(std::optional<FindingRecord> record,
+                     ReadJsonFile(file, FindingFromJson));
+    if (!record) return InputError(Shown(file), ": no such target or status");
+    record->folder = file.parent_path();
+    records.push_back(*std::move(record));
+  }
+  std::stable_sort(records.begin(), records.end(),
+                   [](const FindingRecord& a, const FindingRecord& b) {
+                     return a.first_seen < b.first_seen;
+                   });
+  return records;
+}
+
+absl::Status WriteFinding(const FindingRecord& record) {
+  return WriteJsonFile(record.folder / kRecordName,
+                       {{"id", record.symptom.id},
+                        {"signature", record.symptom.signature},
+                        {"status", Name(record.status)},
+                        {"target", Name(record.target)},
+                        {"flags", record.subject.flags},
+                        {"subject", record.subject.description},
+                        {"first_seen", record.first_seen},
+                        {"last_seen", record.last_seen},
+                        {"minimized", record.is_minimized},
+                        {"reported", record.was_reported},
+                        {"original", record.original_name},
+                        {"detail", record.symptom.detail},
+                        {"explanation", record.symptom.explanation},
+                        {"timeline", record.timeline}});
+}
+
+std::string TimeStamp() {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::Now(),
+                          absl::UTCTimeZone());
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,59 @@
+// What each run did, and when: one file of bounded size to a run.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_HISTORY_H_
+#define WSFUZZ_TOOLS_COMMAND_FUZZING_HISTORY_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tools/command/fuzzing/finding_record.h"
+#include "tools/command/fuzzing/fleet.h"
+
+namespace wsfuzz {
+
+using CountsByName = std::map<std::string, uint64_t>;
+
+// All since the start of its run.
+struct HistorySample {
+  double seconds = 0;
+  uint64_t executions = 0;
+  std::map<std::string, CountsByName> coverage;  // By engine, then by target.
+};
+
+struct RunRecord {
+  SubjectLabel subject;
+  std::string started;
+  uint64_t seed = 0;
+  uint64_t cores = 0;
+  CountsByName exercised;   // By property.
+  CountsByName executions;  // By target.
+  std::vector<HistorySample> samples;
+};
+
+// As `--engine` spells it.
+std::string EngineName(Engine engine);
+
+// The earliest first. A damaged file is named and left out.
+std::vector<RunRecord> ReadRuns(const CampaignFolder& folder);
+
+class HistoryWriter {
+ public:
+  HistoryWriter(const CampaignFolder& folder, const Subject& subject,
+                const FleetPlan& plan);
+
+  // Takes a sample and writes the file, if either is due.
+  absl::Status Observe(const FleetReport& so_far);
+  absl::Status Write(const FleetReport& so_far);
+
+ private:
+  Path path_;
+  RunRecord run_;
+  double between_samples_ = 0.5;
+  double next_sample_ = 0;
+  double next_write_ = 0;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_FUZZING_HISTORY_H_

@@ -1,0 +1,73 @@
+// One subject's findings in a campaign folder, and how a run changes them.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_LEDGER_H_
+#define WSFUZZ_TOOLS_COMMAND_FUZZING_LEDGER_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/command/fuzzing/finding_record.h"
+#include "tools/command/fuzzing/findings.h"
+
+namespace wsfuzz {
+
+class Ledger {
+ public:
+  enum class Entry {
+    kNew,
+    kKnown,
+    kRepeat,    // It has shown in this run already.
+    kOnlySlow,  // An engine's hang that was the machine's doing.
+  };
+
+  Ledger(const CampaignFolder& folder, const Subject& subject, Player& player,
+         std::optional<KernelPath> forced_kernels);
+
+  // Replays the stored findings of these targets, and enters the finds that a
+  // killed run left.
+  absl::Status Resume(const std::vector<Target>& targets);
+
+  // Stores the find, unless it repeats a finding, and then removes its file.
+  absl::StatusOr<Entry> Enter(const Find& find);
+  absl::Status MinimizeAll();
+  absl::Status MarkReported();
+
+  // Whether this finding has shown in this run.
+  bool HasOpen(std::string_view signature);
+  // Whether the input would end a fuzzer with a finding that we have.
+  absl::StatusOr<bool> EndsFuzzer(Target target, const Path& input);
+  // How many of the findings can do so: a fuzzer passes over the others.
+  size_t CountFatal() const;
+  // Their signatures, for environment::kKnown.
+  std::string PassableSignatures() const;
+
+  // Those of the targets resumed, and any that showed.
+  std::vector<FindingRecord> Findings() const;
+  // What to claim work/ with.
+  Path owner() const { return OwnerWith(forced_kernels_); }
+
+ private:
+  Path OwnerWith(std::optional<KernelPath> kernels) const;
+  FindingRecord* Lookup(std::string_view signature);
+
+  absl::Status Replay(size_t index);
+  absl::Status EnterUnconfirmed(std::optional<KernelPath> kernels);
+  absl::StatusOr<Entry> EnterWith(std::optional<KernelPath> kernels,
+                                  const Find& find);
+  absl::StatusOr<Entry> Record(const Finding& finding,
+                               std::string_view original, const Path& log);
+  absl::Status Store(FindingRecord& record, const Reproducer& reproducer);
+
+  const CampaignFolder& folder_;
+  const Subject& subject_;
+  const SubjectLabel label_;
+  Player& player_;
+  const std::optional<KernelPath> forced_kernels_;
+  std::vector<Target> targets_;
+  std::vector<FindingRecord> records_;
+};
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_FUZZING_LEDGER_H_

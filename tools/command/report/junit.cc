@@ -1,0 +1,107 @@
+#include "tools/command/report/junit.h"
+
+#include "tools/command/report/markup.h"
+#include "tools/command/support/console.h"
+
+namespace wsfuzz {
+namespace {
+
+class JunitSuite {
+ public:
+  // `outcome` is "failure", "error", "skipped", or null for a pass.
+  void Add(const char* group, std::string name, const char* outcome = nullptr,
+           std::string message = "", const std::string& text = "") {
+    Markup content;
+    if (outcome) {
+      ++counts_[outcome];
+      content = Tag(outcome, {{"message", std::move(message)}}, text);
+    }
+    ++tests_;
+    cases_ += Series(Tag("testcase",
+                         {{"classname", Cat("wsfuzz.", group)},
+                          {"name", std::move(name)},
+                          {"time", "0"}},
+                         content),
+                     "\n");
+  }
+
+  std::string Write(std::string name, absl::Duration time) {
+    const Markup suite =
+        Tag("testsuite",
+            {{"name", std::move(name)},
+             {"tests", Cat(tests_)},
+             {"failures", Cat(counts_["failure"])},
+             {"errors", Cat(counts_["error"])},
+             {"skipped", Cat(counts_["skipped"])},
+             {"time", Decimal(absl::ToDoubleSeconds(time), 3)}},
+            Series("\n", cases_));
+    return Cat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
+               Tag("testsuites", suite).source(), "\n");
+  }
+
+ private:
+  Markup cases_;
+  size_t tests_ = 0;
+  std::map<std::string, size_t> counts_;
+};
+
+// A finding that does not fail the run skips its case, which did not pass.
+void AddJunitCase(JunitSuite& suite, const char* group, const std::string& name,
+                  std::vector<FindingRecord> findings, FailOn fail_on,
+                  std::string_view why_skipped) {
+  std::erase_if(findings, [](const FindingRecord& finding) {
+    return !finding.has_shown;
+  });
+  if (findings.empty()) {
+    return suite.Add(group, name, why_skipped.empty() ? nullptr : "skipped",
+                     Cat(why_skipped));
+  }
+  bool fails = false;
+  std::string message;
+  std::string text;
+  for (const FindingRecord& finding : findings) {
+    fails |= FailsRun(finding, fail_on);
+    message += Cat(message.empty() ? "" : "; ", finding.symptom.signature, " (",
+                   Name(finding.status), ")");
+    text += Cat(finding.symptom.explanation, "\n",
+                Indent(finding.ScenarioText(), "    "), "\n",
+                finding.ReplayCommand(finding.reproducer()), "\n\n");
+  }
+  suite.Add(group, name, fails ? "failure" : "skipped", message, text);
+}
+
+}  // namespace
+
+std::string SummaryAsJunit(const Summary& summary) {
+  std::map<Id, std::vector<FindingRecord>> by_id;
+  for (const FindingRecord& finding : summary.findings) {
+    by_id[FindId(finding.symptom.id).value_or(Id::kDiff)].push_back(finding);
+  }
+  JunitSuite suite;
+  const Tally total = summary.report.Total();
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    const Property& property = kProperties[i];
+    const PropertyVerdict verdict =
+        JudgeProperty(property.id, total.exercised[i], summary.findings);
+    AddJunitCase(suite, "properties", Cat(property.id, " ", property.name),
+                 by_id[static_cast<Id>(i)], summary.fail_on,
+                 verdict == PropertyVerdict::kHeld ? "" : Name(verdict));
+  }
+  AddJunitCase(suite, "run", "No crash, hang or difference from the model",
+               by_id[Id::kDiff], summary.fail_on,
+               total.executions > 0 ? "" : "nothing was played");
+  const absl::Status& failure = summary.report.failure;
+  suite.Add("run", "The run ended", failure.ok() ? nullptr : "error",
+            std::string(failure.message()));
+  return suite.Write(Cat("wsfuzz: ", summary.subject.Describe()),
+                     summary.report.elapsed);
+}
+
+std::string UnfinishedRunAsJunit() {
+  JunitSuite suite;
+  suite.Add("run", "The run ended", "error",
+            "it was killed, or could not start");
+  return suite.Write("wsfuzz", absl::ZeroDuration());
+}
+
+}  // namespace wsfuzz

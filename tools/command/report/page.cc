@@ -1,0 +1,300 @@
+#include "tools/command/report/page.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "report_style.h"
+#include "tools/command/fuzzing/judgement.h"
+#include "tools/command/report/history_plots.h"
+#include "tools/command/subject/checkout.h"
+#include "tools/command/support/console.h"
+#include "tools/command/support/json.h"
+
+namespace wsfuzz {
+namespace {
+
+using TheoremsById = std::map<std::string, std::vector<std::string>>;
+
+TheoremsById TheoremsFromCatalogue(const Json& catalogue) {
+  TheoremsById theorems;
+  for (const Json& property : catalogue) {
+    property.at("theorems").get_to(theorems[property.at("id")]);
+  }
+  return theorems;
+}
+
+// All that the folder holds of one implementation and build.
+struct Chapter {
+  SubjectLabel subject;
+  std::vector<RunRecord> runs;
+  std::vector<FindingRecord> findings;
+};
+
+// The latest to have run comes first.
+absl::StatusOr<std::vector<Chapter>> ReadChapters(
+    const CampaignFolder& folder) {
+  std::vector<Chapter> chapters;
+  const auto to_front = [&](const SubjectLabel& subject) -> Chapter& {
+    auto found = std::find_if(chapters.begin(), chapters.end(),
+                              [&](const Chapter& chapter) {
+                                return chapter.subject.flags == subject.flags;
+                              });
+    if (found == chapters.end()) found = chapters.insert(found, {subject});
+    std::rotate(chapters.begin(), found, found + 1);
+    return chapters.front();
+  };
+  ASSIGN_OR_RETURN(std::vector<FindingRecord> findings, ReadFindings(folder));
+  std::stable_sort(findings.begin(), findings.end(),
+                   [](const FindingRecord& a, const FindingRecord& b) {
+                     return a.status < b.status;
+                   });
+  for (const FindingRecord& finding : findings) {
+    to_front(finding.subject).findings.push_back(finding);
+  }
+  for (const RunRecord& run : ReadRuns(folder)) {
+    to_front(run.subject).runs.push_back(run);
+  }
+  return chapters;
+}
+
+Markup Classed(const char* tag, std::string_view kind, const Markup& content) {
+  return Tag(tag, {{"class", Cat(kind)}}, content);
+}
+
+Markup Badge(std::string_view word) {
+  return Classed("span",
+                 Cat("badge ", absl::StrReplaceAll(Cat(word), {{" ", "-"}})),
+                 word);
+}
+
+std::string ReadableTime(const std::string& stamp) {
+  return absl::StrReplaceAll(stamp, {{"T", " "}, {"Z", " UTC"}});
+}
+
+std::string ReadableDuration(double seconds) {
+  const auto whole = static_cast<uint64_t>(seconds);
+  if (whole < 60) return Cat(Decimal(seconds, 1), " s");
+  if (whole < 3600) return Cat(whole / 60, " min ", whole % 60, " s");
+  return Cat(whole / 3600, " h ", whole / 60 % 60, " min");
+}
+
+std::string AnchorOf(const FindingRecord& finding) {
+  return Cat("finding-", Digest(finding.folder.filename().string()));
+}
+
+// The timeline marks an offending byte with a line that begins "^^".
+Markup MarkedTimeline(const std::string& timeline) {
+  const std::vector<std::string> lines = absl::StrSplit(timeline, '\n');
+  Markup marked;
+  for (const std::string& line : lines) {
+    const size_t start = line.find_first_not_of(' ');
+    if (start == std::string::npos && &line == &lines.back()) break;
+    marked += start != std::string::npos && line.substr(start, 2) == "^^"
+                  ? Series(line.substr(0, start),
+                           Tag("mark", line.substr(start)), "\n")
+                  : Series(line, "\n");
+  }
+  return marked;
+}
+
+Markup FindingCard(const FindingRecord& finding) {
+  const auto block = [](const char* title, const Markup& text) {
+    if (text.source().empty()) return Markup();
+    return Tag("div", Series(Tag("h5", title), Tag("pre", text)));
+  };
+  const Markup facts =
+      Classed("p", "quiet",
+              Cat("Target ", Name(finding.target), " · first seen ",
+                  ReadableTime(finding.first_seen), " · last seen ",
+                  ReadableTime(finding.last_seen),
+                  finding.is_minimized ? "" : " · not minimized"));
+  return Tag(
+      "article",
+      {{"id", AnchorOf(finding)}, {"class", Cat(Name(finding.status))}},
+      Series(Tag("h4", Series(Badge(Name(finding.status)), " ",
+                              finding.symptom.signature)),
+             facts,
+             Classed("div", "beside",
+                     Series(block("What happened", finding.symptom.explanation),
+                            block("Reproducer", finding.ScenarioText()))),
+             block("Timeline", MarkedTimeline(finding.timeline)),
+             block("Replay", finding.ReplayCommand(finding.reproducer()))));
+}
+
+class ChapterWriter {
+ public:
+  ChapterWriter(const Chapter& chapter, const CampaignFolder& folder,
+                const TheoremsById& theorems)
+      : chapter_(chapter), folder_(folder), theorems_(theorems) {
+    for (const RunRecord& run : chapter.runs) {
+      for (const auto& [id, times] : run.exercised) exercised_[id] += times;
+      for (const auto& [name, count] : run.executions) {
+        by_target_[name] += count;
+      }
+      seconds_ += run.samples.back().seconds;
+      executions_ += run.samples.back().executions;
+    }
+  }
+
+  Markup Write() {
+    Markup plots;
+    for (const Plot& plot : HistoryPlots(chapter_.runs)) {
+      plots += DrawPlot(plot);
+    }
+    Markup findings;
+    for (const FindingRecord& finding : chapter_.findings) {
+      findings += FindingCard(finding);
+    }
+    if (chapter_.findings.empty()) findings = Classed("p", "quiet", "None.");
+    return Series(Tag("h2", chapter_.subject.description), Figures(),
+                  Heading("Over time",
+                          "of fuzzing; a tick below the axis is a resumption"),
+                  Classed("div", "plots", plots),
+                  Heading("Properties",
+                          "each with its theorem, the times that its condition "
+                          "arose, and its verdict"),
+                  Grid(), Heading("Findings", ""), findings,
+                  Heading("Targets", ""), TargetRows());
+  }
+
+ private:
+  static Markup Heading(const char* title, const char* gloss) {
+    return Tag("h3", Series(title, " ", Tag("small", gloss)));
+  }
+
+  PropertyVerdict VerdictOf(const Property& property) {
+    return JudgeProperty(property.id, exercised_[Cat(property.id)],
+                         chapter_.findings);
+  }
+
+  Markup Figures() {
+    const auto figure = [](const std::string& value, const std::string& label,
+                           std::string_view kind = "") {
+      return Classed("li", kind, Series(Tag("b", value), label));
+    };
+    const auto held =
+        std::count_if(kProperties.begin(), kProperties.begin() + kPropertyCount,
+                      [&](const Property& property) {
+                        return VerdictOf(property) == PropertyVerdict::kHeld;
+                      });
+    const auto fixed = static_cast<size_t>(
+        std::count_if(chapter_.findings.begin(), chapter_.findings.end(),
+                      [](const FindingRecord& finding) {
+                        return finding.status == FindingStatus::kFixed;
+                      }));
+    const size_t open = chapter_.findings.size() - fixed;
+    return Classed(
+        "ul", "figures",
+        Series(figure(Cat(open),
+                      Cat(open == 1 ? "open finding" : "open findings",
+                          fixed > 0 ? Cat(", ", fixed, " fixed") : ""),
+                      open > 0          ? "broken"
+                      : executions_ > 0 ? "held"
+                                        : ""),
+               figure(Cat(held, " of ", kPropertyCount),
+                      "properties exercised and held"),
+               figure(Grouped(executions_), "executions"),
+               figure(ReadableDuration(seconds_),
+                      Cat("of fuzzing, in ",
+                          Count(chapter_.runs.size(), "run")))));
+  }
+
+  Markup Grid() {
+    Markup cells;
+    for (size_t i = 0; i < kPropertyCount; ++i) cells += Cell(kProperties[i]);
+    return Classed("ul", "grid", cells);
+  }
+
+  Markup Cell(const Property& property) {
+    const std::string id(property.id);
+    const PropertyVerdict verdict = VerdictOf(property);
+    Markup badge = Badge(Name(verdict));
+    const auto finding = std::find_if(
+        chapter_.findings.begin(), chapter_.findings.end(),
+        [&](const FindingRecord& record) { return record.symptom.id == id; });
+    if (finding != chapter_.findings.end()) {
+      badge = Tag("a", {{"href", Cat("#", AnchorOf(*finding))}}, badge);
+    }
+    const auto proved = theorems_.find(id);
+    const bool has_theorem =
+        proved != theorems_.end() && !proved->second.empty();
+    const std::string names =
+        has_theorem ? absl::StrJoin(proved->second, ", ") : "monitor only";
+    return Tag(
+        "li",
+        {{"data-id", id},
+         {"data-verdict", Cat(Name(verdict))},
+         {"title", Cat(property.statement,
+                       property.section.empty()
+                           ? ""
+                           : Cat(" (RFC 6455, ", property.section, ")"))}},
+        Series(Tag("header",
+                   Series(Tag("b", id),
+                          Classed("span", "times", Grouped(exercised_[id])),
+                          badge)),
+               Tag("p", property.name), Tag("code", names)));
+  }
+
+  Markup TargetRows() {
+    Markup rows = Tag("tr", Series(Tag("th", "Target"), Tag("th", "Executions"),
+                                   Tag("th", "Corpus")));
+    for (const Target target : AllTargets()) {
+      const auto count = by_target_.find(Cat(Name(target)));
+      if (count == by_target_.end()) continue;
+      rows += Tag(
+          "tr",
+          Series(
+              Tag("td", count->first), Tag("td", Grouped(count->second)),
+              Tag("td", Grouped(FilesBelow(folder_.corpus(target)).size()))));
+    }
+    return Tag("table", rows);
+  }
+
+  const Chapter& chapter_;
+  const CampaignFolder& folder_;
+  const TheoremsById& theorems_;
+  CountsByName exercised_;
+  CountsByName by_target_;
+  double seconds_ = 0;
+  uint64_t executions_ = 0;
+};
+
+constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>wsfuzz report</title>
+)";
+
+}  // namespace
+
+absl::StatusOr<std::string> ReportPage(const CampaignFolder& folder) {
+  ASSIGN_OR_RETURN(
+      const TheoremsById theorems,
+      ReadJsonFile(InCheckout("fuzz/catalogue.json"), TheoremsFromCatalogue));
+  ASSIGN_OR_RETURN(const std::vector<Chapter> chapters, ReadChapters(folder));
+  if (chapters.empty()) return Error(Shown(folder.root()), " holds no run yet");
+  Markup links;
+  Markup sections;
+  for (const Chapter& chapter : chapters) {
+    const std::string anchor = Cat("subject-", Digest(chapter.subject.flags));
+    links +=
+        Tag("a", {{"href", Cat("#", anchor)}}, chapter.subject.description);
+    sections += Tag("section", {{"id", anchor}},
+                    ChapterWriter(chapter, folder, theorems).Write());
+  }
+  const Markup banner =
+      Series(Tag("h1", "wsfuzz report"),
+             Classed("p", "quiet",
+                     Cat(Shown(folder.root()), " · ", ReadableTime(TimeStamp()),
+                         " · wsfuzz " WSFUZZ_VERSION)));
+  const Markup body =
+      Series(Tag("header", banner),
+             chapters.size() > 1 ? Tag("nav", links) : Markup(), sections);
+  return Cat(kPageHead, "<style>\n", kReportStyle, "</style></head>\n",
+             Tag("body", body).source(), "</html>\n");
+}
+
+}  // namespace wsfuzz
