@@ -31,7 +31,8 @@ wsfuzz_add_harness_library(wsfuzz_scenario SOURCES
 wsfuzz_add_harness_library(wsfuzz_results LIBRARIES wsfuzz_scenario SOURCES
   endpoints/trace.cc
   monitors/verdict.cc
-  player/result.cc)
+  player/result.cc
+  waivers/waivers.cc)
 
 add_subdirectory(minimizer)
 add_subdirectory(mutator)
@@ -56,6 +57,15 @@ wsfuzz_add_harness_library(wsfuzz_monitors
   monitors/stream.cc
   monitors/variants.cc)
 
+wsfuzz_add_harness_library(wsfuzz_library_monitors
+  LIBRARIES wsfuzz_monitors SOURCES
+  monitors/library/duty.cc
+  monitors/library/monitors.cc
+  monitors/library/reading.cc
+  monitors/library/reading_sent.cc
+  monitors/library/receiving.cc
+  monitors/library/sending.cc)
+
 wsfuzz_add_harness_library(wsfuzz_core_adapter
   LIBRARIES wsfuzz_core wsfuzz_endpoint_interface
   SOURCES endpoints/core_adapter.cc)
@@ -63,7 +73,10 @@ target_compile_options(wsfuzz_core PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 
 wsfuzz_add_harness_library(wsfuzz_harness
-  LIBRARIES wsfuzz_monitors wsfuzz_core_adapter ${CMAKE_DL_LIBS} SOURCES
+  LIBRARIES wsfuzz_library_monitors wsfuzz_core_adapter ${CMAKE_DL_LIBS} SOURCES
+  endpoints/abilities.cc
+  endpoints/adapter_check.cc
+  endpoints/call_gate.cc
   endpoints/exact_buffer.cc
   endpoints/heap_probe.cc
   endpoints/kernel_calls.cc
@@ -72,10 +85,13 @@ wsfuzz_add_harness_library(wsfuzz_harness
   player/timeline.cc
   targets/examine.cc
   targets/harness.cc
+  targets/library.cc
   targets/lineup.cc
   targets/protocol_coverage.cc
   targets/subjects.cc
   targets/violation.cc)
+target_compile_definitions(wsfuzz_harness PUBLIC
+  WSFUZZ_ENGINE_AFL=$<STREQUAL:${WSFUZZ_ENGINE},afl>)
 if(WSFUZZ_MODEL)
   target_link_libraries(wsfuzz_harness PUBLIC wsfuzz_model)
   target_compile_definitions(wsfuzz_harness PUBLIC WSFUZZ_WITH_MODEL=1)
@@ -92,8 +108,6 @@ wsfuzz_add_harness_program(wsfuzz_player player/main.cc)
 wsfuzz_add_harness_library(wsfuzz_engine
   LIBRARIES wsfuzz_harness wsfuzz_mutator ${WSFUZZ_ENGINE_LIBRARIES}
   SOURCES targets/engine_features.cc)
-target_compile_definitions(wsfuzz_engine PRIVATE
-  WSFUZZ_ENGINE_AFL=$<STREQUAL:${WSFUZZ_ENGINE},afl>)
 
 foreach(target server client pair decoder encoder utf8 mask)
   wsfuzz_add_harness_program(${target}_fuzzer targets/entry.cc)
@@ -101,6 +115,8 @@ foreach(target server client pair decoder encoder utf8 mask)
   target_link_libraries(${target}_fuzzer PRIVATE wsfuzz_engine)
 endforeach()
 
+include(endpoints/wsfuzz_adapter.cmake)
+add_subdirectory(peers)
 add_subdirectory(mutants)
 if(WSFUZZ_BUILD_TESTS)
   include(tests.cmake)

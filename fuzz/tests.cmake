@@ -15,7 +15,8 @@ wsfuzz_add_test(scenario_test LIBRARIES wsfuzz_test_support SOURCES
   scenario/tests/unicode_test.cc)
 
 wsfuzz_add_test(monitors_test
-  LIBRARIES wsfuzz_monitors wsfuzz_test_support SOURCES
+  LIBRARIES wsfuzz_library_monitors wsfuzz_test_support SOURCES
+  monitors/tests/library_monitors_test.cc
   monitors/tests/made_trace.cc
   monitors/tests/monitors_test.cc
   monitors/tests/reading_test.cc
@@ -28,7 +29,23 @@ wsfuzz_add_test(harness_test
   player/tests/player_test.cc
   targets/tests/differential_test.cc
   targets/tests/examine_test.cc
+  targets/tests/free_endpoint.cc
+  targets/tests/library_test.cc
+  targets/tests/mutants_as_libraries_test.cc
   targets/tests/seeds_test.cc)
 target_compile_definitions(harness_test PRIVATE
   WSFUZZ_SEEDS="${PROJECT_SOURCE_DIR}/seeds"
-  WSFUZZ_DICTIONARIES="${PROJECT_SOURCE_DIR}/dictionaries")
+  WSFUZZ_DICTIONARIES="${PROJECT_SOURCE_DIR}/dictionaries"
+  WSFUZZ_MUTANT_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/mutants"
+  WSFUZZ_MUTANT_LIBRARIES="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+set_tests_properties(harness_test PROPERTIES
+  ENVIRONMENT GTEST_FILTER=-MutantsAsLibraries.*)
+add_test(NAME mutants_as_libraries_test
+  COMMAND harness_test --gtest_filter=MutantsAsLibraries.*)
+set_tests_properties(mutants_as_libraries_test PROPERTIES LABELS slow)
+
+# For fuzzing the judge itself.
+wsfuzz_add_adapter(free_endpoint EXCLUDE_FROM_ALL
+  SOURCES targets/tests/free_adapter.cc targets/tests/free_endpoint.cc
+  LIBRARIES wsfuzz_scenario wsfuzz_warnings
+  ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "fuzz/endpoints/abilities.h"
+#include "fuzz/endpoints/call_gate.h"
 #include "fuzz/endpoints/session.h"
 
 namespace wsfuzz {
@@ -13,12 +15,16 @@ constexpr int kMostDrainRounds = 8;
 class LiveSide {
  public:
   LiveSide(const wsfuzz_endpoint& endpoint, const Scenario& scenario, Role role)
-      : script_{.settings = WithRole(scenario.settings, role)},
+      : script_{.settings = SettingsFor(endpoint, scenario.settings, role)},
+        gate_(endpoint, script_.settings),
+        takes_empty_reads_(Has(endpoint, WSFUZZ_TRAIT_EXACT)),
         session_(endpoint, endpoint.connection, script_.settings,
                  MostSent(scenario)) {}
 
   void Make(const Send& send) {
-    script_.calls.push_back(MakeCall(send, session_.offset()));
+    Call call = MakeCall(send, session_.offset());
+    if (!gate_.Admits(call, script_.wire)) return;
+    script_.calls.push_back(std::move(call));
     session_.Make(script_.calls.back());
   }
 
@@ -29,6 +35,7 @@ class LiveSide {
   void ReadFrom(const LiveSide& peer, const Read& read) {
     const size_t first = script_.reads.size();
     const size_t size = AddReads(read, QueuedBy(peer), script_.reads);
+    if (size == 0 && !takes_empty_reads_) return script_.reads.resize(first);
     Append(script_.wire,
            peer.session_.trace().sent().subspan(session_.offset(), size));
     for (const Reads& reads : std::span(script_.reads).subspan(first)) {
@@ -44,7 +51,9 @@ class LiveSide {
   }
 
  private:
-  static Settings WithRole(Settings settings, Role role) {
+  static Settings SettingsFor(const wsfuzz_endpoint& endpoint,
+                              Settings settings, Role role) {
+    settings.limit = NearestLimit(endpoint, settings.limit);
     settings.role = role;
     return settings;
   }
@@ -57,6 +66,8 @@ class LiveSide {
   }
 
   Script script_;
+  CallGate gate_;
+  const bool takes_empty_reads_;
   Session session_;
 };
 

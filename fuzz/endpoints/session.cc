@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "fuzz/endpoints/abilities.h"
+#include "fuzz/endpoints/adapter_check.h"
 #include "fuzz/endpoints/heap_probe.h"
+#include "fuzz/scenario/strings.h"
 
 namespace wsfuzz {
 namespace {
@@ -64,10 +67,16 @@ Session::Session(const wsfuzz_endpoint& endpoint,
     : endpoint_(endpoint),
       receiver_(receiver),
       config_(MakeConfig(settings, most_received)),
-      alignment_(settings.alignment) {
+      alignment_(settings.alignment),
+      stops_at_end_(&receiver == &endpoint.connection &&
+                    !Has(endpoint, WSFUZZ_TRAIT_EXACT) &&
+                    !Has(endpoint, WSFUZZ_TRAIT_CHECKS_STATE)) {
   lent_.reserve(4);
   report = [](wsfuzz_host* host, const wsfuzz_event* event) {
-    CalledBack(host, [&](Session& session) { session.Note(*event); });
+    CalledBack(host, [&](Session& session) {
+      session.Check(event);
+      session.Note(*event);
+    });
   };
   allocate = [](wsfuzz_host* host, size_t size) {
     void* memory = nullptr;
@@ -84,6 +93,7 @@ Session::Session(const wsfuzz_endpoint& endpoint,
     });
   };
   Enter({}, {}, [&] { self_ = receiver_.open(&config_, this); });
+  if (!self_) ExitOverSetup(Cat(endpoint.name, "'s `open` returned null"));
 }
 
 Session::~Session() { receiver_.destroy(self_); }
@@ -93,7 +103,11 @@ void Session::Receive(ByteView wire, Reads reads) {
   for (size_t i = 0; i < reads.count; ++i) {
     buffer.Fill(wire.subspan(offset_, reads.size));
     Enter({offset_ + std::min<size_t>(reads.size, 1)}, {offset_ + reads.size},
-          [&] { receiver_.receive(self_, buffer.data(), buffer.size()); });
+          [&] {
+            if (!stopped_) {
+              receiver_.receive(self_, buffer.data(), buffer.size());
+            }
+          });
     offset_ += reads.size;
   }
 }
@@ -101,7 +115,9 @@ void Session::Receive(ByteView wire, Reads reads) {
 void Session::Make(const Call& call) {
   const Moment now{offset_, ++calls_};
   if (call.ends_transport) {
-    return Enter(now, now, [&] { endpoint_.end_transport(self_); });
+    return Enter(now, now, [&] {
+      if (!stopped_) endpoint_.end_transport(self_);
+    });
   }
   const ExactBuffer data(call.data, alignment_);
   const wsfuzz_call request{.opcode = static_cast<uint8_t>(call.opcode),
@@ -111,11 +127,28 @@ void Session::Make(const Call& call) {
                             .data = data.data(),
                             .size = data.size()};
   bool accepted = false;
-  Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
+  Enter(now, now,
+        [&] { accepted = !stopped_ && endpoint_.send(self_, &request); });
   if (!accepted) trace_.Add({Event::kRefused, now});
 }
 
+void Session::Check(const wsfuzz_event* event) const {
+  // An exact endpoint's count is the library's own, and for monitors to judge.
+  const std::string_view mistake = MistakeInEvent(
+      event,
+      Has(endpoint_, WSFUZZ_TRAIT_EXACT) ? SIZE_MAX : end_.offset - offset_,
+      &receiver_ != &endpoint_.connection);
+  if (mistake.empty()) return;
+  ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
+                    Describe(end_)));
+}
+
 void Session::Note(const wsfuzz_event& event) {
+  if (stops_at_end_) {
+    stopped_ |=
+        event.type == WSFUZZ_EVENT_CLOSE || event.type == WSFUZZ_EVENT_FAIL ||
+        (event.type == WSFUZZ_EVENT_STATE && event.state == WSFUZZ_CLOSED);
+  }
   Moment at = end_;
   if (event.consumed != 0 && event.consumed < end_.offset - offset_) {
     at.offset = offset_ + event.consumed;

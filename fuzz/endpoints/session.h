@@ -41,12 +41,16 @@ class Session : private wsfuzz_host {
   template <typename Function>
   static void CalledBack(wsfuzz_host* host, Function function);
 
+  void Check(const wsfuzz_event* event) const;
   void Note(const wsfuzz_event& event);
 
   const wsfuzz_endpoint& endpoint_;
   const wsfuzz_receiver& receiver_;
   const wsfuzz_config config_;
   const size_t alignment_;
+  // A library that checks no state is left alone once it reports an end.
+  const bool stops_at_end_;
+  bool stopped_ = false;
   void* self_ = nullptr;
   std::vector<ExactBuffer> lent_;
   Trace trace_;

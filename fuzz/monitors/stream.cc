@@ -73,6 +73,10 @@ class StreamReader {
     return is_last ? kNever : frame.end;
   }
 
+  bool Judges(Id rule) const {
+    return !rules_.overlooked[static_cast<size_t>(rule)];
+  }
+
   std::optional<Breach> JudgeHeader(const Header& header) const {
     const Opcode opcode = header.opcode;
     const bool is_control = IsControl(opcode);
@@ -81,40 +85,43 @@ class StreamReader {
     const bool is_short = header.form == LengthForm::k7Bit;
     const size_t length_end = header.length_end();
 
-    if (header.rsv != 0) return Breach{1, Id::kF07, "an RSV bit is set"};
-    if (!IsDefined(opcode)) {
+    if (header.rsv != 0 && Judges(Id::kF07)) {
+      return Breach{1, Id::kF07, "an RSV bit is set"};
+    }
+    if (!IsDefined(opcode) && Judges(Id::kF08)) {
       return Breach{1, Id::kF08, "the opcode is reserved"};
     }
-    if (is_control && !header.fin) {
+    if (is_control && !header.fin && Judges(Id::kC03)) {
       return Breach{1, Id::kC03, "a control frame lacks FIN"};
     }
-    if (knows_messages && opcode == Opcode::kContinuation && !message_) {
+    if (knows_messages && opcode == Opcode::kContinuation && !message_ &&
+        Judges(Id::kF03)) {
       return Breach{1, Id::kF03, "there is no message to continue"};
     }
-    if (StartsMessage(opcode) && message_) {
+    if (StartsMessage(opcode) && message_ && Judges(Id::kF04)) {
       return Breach{1, Id::kF04, "a message is still in progress"};
     }
-    if (to_server && !header.key) {
+    if (to_server && !header.key && Judges(Id::kM02)) {
       return Breach{2, Id::kM02, "a frame to a server is not masked"};
     }
-    if (!to_server && header.key) {
+    if (!to_server && header.key && Judges(Id::kX02)) {
       return Breach{2, Id::kX02, "a frame to a client is masked"};
     }
-    if (is_control && !is_short) {
+    if (is_control && !is_short && Judges(Id::kC02)) {
       return Breach{2, Id::kC02, "a control frame has an extended length"};
     }
-    if (opcode == Opcode::kClose && header.length == 1) {
+    if (opcode == Opcode::kClose && header.length == 1 && Judges(Id::kX03)) {
       return Breach{2, Id::kX03, "a Close's body is one byte"};
     }
-    if (header.length > INT64_MAX) {
+    if (header.length > INT64_MAX && Judges(Id::kF10)) {
       return Breach{length_end, Id::kF10, "the length's top bit is set"};
     }
-    if (header.form != ShortestForm(header.length)) {
+    if (header.form != ShortestForm(header.length) && Judges(Id::kF09)) {
       return Breach{length_end, Id::kF09, "the length fits a shorter form"};
     }
     const uint64_t so_far = message_ ? message_->data_size : 0;
     if (knows_messages && !is_control &&
-        header.length > rules_.limit - so_far) {
+        header.length > rules_.limit - so_far && Judges(Id::kX04)) {
       return Breach{length_end, Id::kX04, "the message passes the limit"};
     }
     return std::nullopt;
@@ -135,7 +142,7 @@ class StreamReader {
     std::optional<Breach> breach;
     if (header.opcode == Opcode::kClose) {
       breach = JudgeCloseBody(frame);
-    } else if (is_data && message_->type == Opcode::kText) {
+    } else if (is_data && message_ && message_->type == Opcode::kText) {
       breach = JudgeText(frame, text_, 0);
     }
     pool.resize(frame.payload_start + frame.payload_size);
@@ -144,7 +151,8 @@ class StreamReader {
 
   std::optional<Breach> JudgeCloseBody(Frame& frame) const {
     if (frame.payload_size < 2) return std::nullopt;
-    if (!IsValidCloseCode(ByteCursor(stream_.PayloadOf(frame)).BigEndian(2))) {
+    if (!IsValidCloseCode(ByteCursor(stream_.PayloadOf(frame)).BigEndian(2)) &&
+        Judges(Id::kM07)) {
       return Breach{frame.header.size() + 2, Id::kM07,
                     "the close code may not be used"};
     }
@@ -155,6 +163,7 @@ class StreamReader {
   // Cuts the frame's payload short of a byte that is refused.
   std::optional<Breach> JudgeText(Frame& frame, Utf8Reader& text,
                                   size_t skipped) const {
+    if (!Judges(Id::kM08)) return std::nullopt;
     const size_t size = frame.payload_size;
     frame.payload_size =
         skipped + text.Read(stream_.PayloadOf(frame).subspan(skipped));

@@ -4,6 +4,7 @@
 #ifndef WSFUZZ_FUZZ_MONITORS_STREAM_H_
 #define WSFUZZ_FUZZ_MONITORS_STREAM_H_
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -23,6 +24,11 @@ inline constexpr uint16_t kInvalidData = 1007;
 inline constexpr uint16_t kMessageTooBig = 1009;
 
 bool IsValidCloseCode(uint64_t code);
+// Registered after the RFC, or beyond its ranges: a library may take either
+// view.
+constexpr bool IsDisputedCloseCode(uint64_t code) {
+  return (code >= 1012 && code <= 1014) || code >= 5000;
+}
 
 // Offsets count bytes up to and including the one meant.
 inline constexpr size_t kNever = SIZE_MAX;
@@ -90,6 +96,8 @@ struct StreamRules {
   // Whether a fault may be noticed as late as the RFC allows, or must be at the
   // very byte.
   bool leeway = false;
+  // Rules to read on past, as an endpoint that misses them might.
+  std::bitset<kPropertyCount> overlooked;
 };
 
 Stream ReadStream(ByteView wire, const StreamRules& rules);

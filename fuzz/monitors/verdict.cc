@@ -1,6 +1,7 @@
 #include "fuzz/monitors/verdict.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "fuzz/scenario/strings.h"
@@ -46,6 +47,11 @@ static_assert(RanksEveryProperty());
 
 bool Outranks(Id a, Id b) { return Rank(a) < Rank(b); }
 
+std::string_view Name(Ground ground) {
+  constexpr std::string_view kNames[] = {"exact", "must", "strict"};
+  return kNames[static_cast<size_t>(ground)];
+}
+
 std::string Objection::Signature() const { return Cat(Name(id), " ", clause); }
 
 std::string Objection::Detail() const {
@@ -54,13 +60,16 @@ std::string Objection::Detail() const {
 }
 
 std::string Objection::Explanation() const {
+  constexpr std::string_view kGrounds[] = {
+      "", "  breaks:   a MUST of the RFC\n",
+      "  breaks:   only the strict reading\n"};
   const Property& property = PropertyOf(id);
-  return Cat(property.id, " ", property.name,
-             property.section.empty()
-                 ? ""
-                 : Cat(" (RFC 6455, ", property.section, ")"),
-             ": ", clause, " at ", Describe(at), "\n  expected: ", expected,
-             "\n  observed: ", observed, "\n");
+  return Cat(
+      property.id, " ", property.name,
+      property.section.empty() ? ""
+                               : Cat(" (RFC 6455, ", property.section, ")"),
+      ": ", clause, " at ", Describe(at), "\n  expected: ", expected,
+      "\n  observed: ", observed, "\n", kGrounds[static_cast<size_t>(ground)]);
 }
 
 void Verdict::Add(Objection objection) {
@@ -73,6 +82,32 @@ void Verdict::Add(Objection objection) {
   if (place == objections_.end() || place->id != objection.id) {
     objections_.insert(place, std::move(objection));
   }
+}
+
+void Verdict::AddIndependent(Objection objection) {
+  const auto key = [](const Objection& of) {
+    return std::tuple(of.ground, of.at, Rank(of.id));
+  };
+  auto place = objections_.begin();
+  for (auto other = place; other != objections_.end(); ++other) {
+    if (other->id == objection.id && other->clause == objection.clause) return;
+    if (key(*other) <= key(objection)) place = other + 1;
+  }
+  objections_.insert(place, std::move(objection));
+}
+
+std::vector<Objection> Verdict::SetAside(
+    const std::function<bool(const Objection&)>& is_excused) {
+  std::vector<Objection> excused;
+  if (!clean() && objections_[0].ground == Ground::kExact) {
+    if (is_excused(objections_[0])) excused.swap(objections_);
+    return excused;
+  }
+  for (Objection& objection : std::exchange(objections_, {})) {
+    (is_excused(objection) ? excused : objections_)
+        .push_back(std::move(objection));
+  }
+  return excused;
 }
 
 void Judge::Object(Moment at, std::string_view clause,

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,16 @@
 #include "fuzz/endpoints/trace.h"
 
 namespace wsfuzz {
+
+// What an objection holds against an endpoint.
+enum class Ground : uint8_t {
+  kExact,   // It promised to follow docs/behaviour.md to the byte.
+  kMust,    // A MUST of RFC 6455.
+  kStrict,  // Only the catalogue's strict reading.
+};
+
+// "exact", "must", "strict".
+std::string_view Name(Ground ground);
 
 struct Objection {
   Id id = Id::kDiff;
@@ -21,6 +32,7 @@ struct Objection {
   std::string clause;
   std::string expected;
   std::string observed;
+  Ground ground = Ground::kExact;
 
   // A finding's identity, such as "F-07 wrongly accepted".
   std::string Signature() const;
@@ -40,6 +52,13 @@ class Verdict {
   void CountExercised(Id id) { ++exercised_[static_cast<size_t>(id)]; }
   // Keeps the objections at the earliest moment, one for each property.
   void Add(Objection objection);
+  // For an objection that follows from no other. Keeps one for each signature:
+  // the MUSTs first, then by moment.
+  void AddIndependent(Objection objection);
+  // Takes out and returns those that `is_excused`. An exact endpoint's all tell
+  // of one fault, and so go or stay with the first.
+  std::vector<Objection> SetAside(
+      const std::function<bool(const Objection&)>& is_excused);
 
   // The first is the finding.
   const std::vector<Objection>& objections() const { return objections_; }

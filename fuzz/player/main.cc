@@ -33,17 +33,38 @@ void WritePacket(std::FILE* file, ByteView body) {
   std::fflush(file);
 }
 
+Result Abilities(const wsfuzz_endpoint& endpoint) {
+  Result result{.name = endpoint.name};
+  for (size_t i = 0; i < result.target_lacks.size(); ++i) {
+    result.target_lacks[i] = Lack(endpoint, static_cast<Target>(i));
+  }
+  for (size_t i = 0; i < result.property_lacks.size(); ++i) {
+    result.property_lacks[i] = Lack(endpoint, static_cast<Id>(i));
+  }
+  return result;
+}
+
+// The finding comes first that a fuzzer in the same environment would stop at.
+Result Sorted(const Lineup& lineup, Verdict& verdict) {
+  Result result{.exercised = verdict.exercised()};
+  result.waived = verdict.SetAside(
+      [&](const Objection& objection) { return lineup.Waives(objection); });
+  const std::vector<Objection> known = verdict.SetAside(
+      [&](const Objection& objection) { return lineup.Knows(objection); });
+  result.objections = verdict.objections();
+  result.objections.insert(result.objections.end(), known.begin(), known.end());
+  return result;
+}
+
 Result Answer(const Lineup& lineup, ByteCursor request) {
   const auto kind = static_cast<RequestKind>(request.Byte());
+  if (kind == RequestKind::kAbilities) return Abilities(*lineup.subject);
   const Scenario scenario =
       DecodeEngineForm(request.Rest(), std::nullopt, kTextFormBound);
   const Target target = scenario.settings.target;
-  if (!Serves(*lineup.subject, target)) {
-    ExitOverSetup(Cat(lineup.subject->name, " lacks what target ", Name(target),
-                      " needs"));
-  }
+  RequireTarget(lineup, target);
   Outcome outcome = Examine(lineup, scenario);
-  Result result{.objections = outcome.verdict.objections()};
+  Result result = Sorted(lineup, outcome.verdict);
   if (kind == RequestKind::kVerdict) return result;
 
   std::optional<Moment> focus;

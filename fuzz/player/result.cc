@@ -52,38 +52,58 @@ Trace GetTrace(ByteCursor& in) {
   return trace;
 }
 
-}  // namespace
-
-Bytes EncodeResult(const Result& result) {
-  Bytes out;
-  Put(out, result.objections.size());
-  for (const Objection& objection : result.objections) {
+void PutObjections(Bytes& out, const std::vector<Objection>& objections) {
+  Put(out, objections.size());
+  for (const Objection& objection : objections) {
     Put(out, objection.id);
     Put(out, objection.at.offset);
     Put(out, objection.at.call);
     PutText(out, objection.clause);
     PutText(out, objection.expected);
     PutText(out, objection.observed);
+    Put(out, objection.ground);
   }
+}
+
+std::vector<Objection> GetObjections(ByteCursor& in) {
+  std::vector<Objection> objections(Get(in));
+  for (Objection& objection : objections) {
+    objection = {Get<Id>(in), {Get(in), Get(in)}, GetText(in),
+                 GetText(in), GetText(in),        Get<Ground>(in)};
+  }
+  return objections;
+}
+
+}  // namespace
+
+Bytes EncodeResult(const Result& result) {
+  Bytes out;
+  PutObjections(out, result.objections);
   Put(out, result.traces.size());
   for (const Trace& trace : result.traces) PutTrace(out, trace);
   PutText(out, result.timeline);
   PutText(out, result.comparison);
+  PutObjections(out, result.waived);
+  for (const uint64_t count : result.exercised) Put(out, count);
+  PutText(out, result.name);
+  for (const std::string& lack : result.target_lacks) PutText(out, lack);
+  for (const std::string& lack : result.property_lacks) PutText(out, lack);
   return out;
 }
 
 Result DecodeResult(ByteView bytes) {
   ByteCursor in(bytes);
   Result result;
-  result.objections.resize(Get(in));
-  for (Objection& objection : result.objections) {
-    objection = {
-        Get<Id>(in), {Get(in), Get(in)}, GetText(in), GetText(in), GetText(in)};
-  }
+  result.objections = GetObjections(in);
   result.traces.resize(Get(in));
   for (Trace& trace : result.traces) trace = GetTrace(in);
   result.timeline = GetText(in);
   result.comparison = GetText(in);
+  result.waived = GetObjections(in);
+  for (uint64_t& count : result.exercised) count = Get(in);
+  result.name = GetText(in);
+  for (std::string& lack : result.target_lacks) lack = GetText(in);
+  for (std::string& lack : result.property_lacks) lack = GetText(in);
   return result;
 }
 

@@ -7,25 +7,38 @@
 #ifndef WSFUZZ_FUZZ_PLAYER_RESULT_H_
 #define WSFUZZ_FUZZ_PLAYER_RESULT_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "fuzz/endpoints/trace.h"
 #include "fuzz/monitors/verdict.h"
+#include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {
 
 inline constexpr int kPacketSizeWidth = 8;
 
-enum class RequestKind : uint8_t { kVerdict, kEverything };
+// kAbilities ignores its scenario, and gives only `name` and the two lacks.
+enum class RequestKind : uint8_t { kVerdict, kEverything, kAbilities };
 
 struct Result {
+  // The first is the finding. A library's are independent of one another: those
+  // in WSFUZZ_KNOWN come last, and otherwise the MUSTs first.
   std::vector<Objection> objections;
-  // The rest only for kEverything.
+  // These three only for kEverything.
   std::vector<Trace> traces;  // Their records alone.
   std::string timeline;
   std::string comparison;
+
+  std::vector<Objection> waived;
+  Verdict::Counts exercised{};
+
+  std::string name;
+  // Why each cannot be played, or is not checked. Empty where it can.
+  std::array<std::string, kTargetNames.size()> target_lacks;
+  std::array<std::string, kPropertyCount> property_lacks;
 };
 
 Bytes EncodeResult(const Result& result);

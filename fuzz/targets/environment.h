@@ -15,6 +15,8 @@ inline constexpr char kKernels[] = "WSFUZZ_KERNELS";
 inline constexpr char kTally[] = "WSFUZZ_TALLY";
 // Signatures, one to a line, of findings that do not stop the fuzzer.
 inline constexpr char kKnown[] = "WSFUZZ_KNOWN";
+// The path of a waiver file. It adds to any that is built into the adapter.
+inline constexpr char kWaivers[] = "WSFUZZ_WAIVERS";
 // For measuring what the suite's parts are worth. "bytes": only the engine's
 // own mutations. "raw": also, each input is one read and only a crash counts.
 inline constexpr char kBaseline[] = "WSFUZZ_BASELINE";

@@ -2,6 +2,7 @@
 
 #include "fuzz/endpoints/trace_difference.h"
 #include "fuzz/scenario/strings.h"
+#include "fuzz/targets/library.h"
 #include "fuzz/targets/subjects.h"
 
 namespace wsfuzz {
@@ -57,6 +58,16 @@ void CompareWithModel(const Lineup& lineup, const Scenario& scenario,
 Outcome Examine(const Lineup& lineup, const Scenario& scenario,
                 FeatureSink hit_feature) {
   Outcome outcome;
+  const bool is_exact = Has(*lineup.subject, WSFUZZ_TRAIT_EXACT);
+  if (!is_exact && scenario.settings.target <= Target::kPair) {
+    outcome.sides = PlayAndJudgeLibrary(*lineup.subject, scenario,
+                                        outcome.verdict, hit_feature);
+    // Only for its coverage, which guides where a library has none.
+    if (lineup.model && hit_feature) {
+      PlayUnjudged(*lineup.model, scenario, outcome.sides[0].script);
+    }
+    return outcome;
+  }
   outcome.sides =
       PlayAndJudge(*lineup.subject, scenario, outcome.verdict, hit_feature);
   if (lineup.subject == lineup.model) {
@@ -66,7 +77,7 @@ Outcome Examine(const Lineup& lineup, const Scenario& scenario,
     return outcome;
   }
   if (!lineup.model) return outcome;
-  if ((lineup.subject->traits & WSFUZZ_TRAIT_EXACT) != 0) {
+  if (is_exact) {
     CompareWithModel(lineup, scenario, outcome);
   }
   // A clean verdict on an equal trace has judged the model's already.

@@ -37,17 +37,11 @@ Harness::Harness(Target target, FeatureSink hit_feature)
       hit_feature_(hit_feature),
       lineup_(LineupFromEnvironment()) {
   const wsfuzz_endpoint& subject = *lineup_.subject;
-  if (!Serves(subject, target)) {
-    ExitOverSetup(
-        Cat(subject.name, " lacks what target ", Name(target), " needs"));
-  }
+  RequireTarget(lineup_, target);
   if (const char* path = std::getenv(environment::kTally)) {
     tally_ = MapTally(path);
   }
   if (const char* name = std::getenv(environment::kBaseline)) baseline_ = name;
-  if (const char* lines = std::getenv(environment::kKnown)) {
-    known_ = Cat("\n", lines, "\n");
-  }
   for (size_t i = 0; i < has_path_.size(); ++i) {
     has_path_[i] =
         subject.kernels && subject.kernels->has_path &&
@@ -81,15 +75,15 @@ void Harness::Fuzz(ByteView input) {
   const auto path = static_cast<size_t>(scenario.settings.kernels);
   tally_->on_path[path] += has_path_[path];
 
-  const Outcome outcome = Examine(lineup_, scenario, hit_feature_);
+  Outcome outcome = Examine(lineup_, scenario, hit_feature_);
   for (size_t i = 0; i < kPropertyCount; ++i) {
     tally_->exercised[i] += outcome.verdict.exercised()[i];
   }
   if (outcome.verdict.clean()) return;
-  const std::string signature = outcome.verdict.objections()[0].Signature();
-  if (known_.find(Cat("\n", signature, "\n")) == std::string::npos) {
-    AbortOverViolation(scenario, outcome);
-  }
+  outcome.verdict.SetAside([&](const Objection& objection) {
+    return lineup_.Waives(objection) || lineup_.Knows(objection);
+  });
+  if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
 }
 
 }  // namespace wsfuzz

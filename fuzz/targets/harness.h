@@ -22,7 +22,7 @@ class Harness {
 
   bool mutates_structure() const { return baseline_.empty(); }
 
-  // Aborts on a finding that is not known.
+  // Aborts on a finding that is neither known nor waived.
   void Fuzz(ByteView input);
 
  private:
@@ -31,8 +31,6 @@ class Harness {
   Target target_;
   FeatureSink hit_feature_;
   std::string_view baseline_;
-  // Each signature stands between two line ends.
-  std::string known_;
   Lineup lineup_;
   std::optional<KernelPath> forced_kernels_;
   std::array<bool, kKernelPathNames.size()> has_path_{};

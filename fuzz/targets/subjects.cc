@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "fuzz/endpoints/abilities.h"
 #include "fuzz/endpoints/kernel_calls.h"
 #include "fuzz/endpoints/session.h"
 #include "fuzz/monitors/monitors.h"
@@ -9,10 +10,6 @@
 
 namespace wsfuzz {
 namespace {
-
-bool Has(const wsfuzz_endpoint& endpoint, wsfuzz_trait trait) {
-  return (endpoint.traits & trait) != 0;
-}
 
 const wsfuzz_receiver& ReceiverOf(const wsfuzz_endpoint& endpoint,
                                   const Script& script) {

@@ -5,13 +5,21 @@
 // they report. Everything runs on one thread, after the opening handshake,
 // with no extension negotiated.
 //
+// An adapter only translates. For an ordinary library it needs to:
+//  - fill in `version`, `size`, `name`, `traits`, `connection` and `send`;
+//  - run the library, in each entry, until it has nothing left to do;
+//  - report, in the order in which they happen, each message, control frame
+//    and failure, and all bytes written, with the three functions at the end.
+// All else is optional. What an adapter lacks is not checked.
+//
 // Structures only ever grow at their end, and a zero field always means
 // "absent", so fill them with designated initializers.
 
 #ifndef WSFUZZ_ENDPOINT_H_
 #define WSFUZZ_ENDPOINT_H_
 
-// NOLINTBEGIN(modernize-*,readability-identifier-naming): this header is C.
+// This header is C.
+// NOLINTBEGIN(modernize-*,google-*,readability-identifier-naming)
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -56,13 +64,14 @@ typedef enum wsfuzz_event_type {
   WSFUZZ_EVENT_PING,
   WSFUZZ_EVENT_PONG,
   // The peer's Close: `code` (1005 if it had none) and the reason in `data`.
-  // Also the end of the transport, with 1006.
+  // Also the end of the transport, by either side, with 1006.
   WSFUZZ_EVENT_CLOSE,
-  // The connection failed with `code`, for breaking `rule`.
+  // The library gave up on the connection: it returned an error, stopped
+  // reading or dropped the transport. Optional: the `code` and broken `rule`.
   WSFUZZ_EVENT_FAIL,
-  // Bytes written to the transport, in `data`.
+  // Bytes written to the transport, in `data`, in any pieces.
   WSFUZZ_EVENT_SENT,
-  // The connection moved to `state`.
+  // Optional: the connection moved to `state`.
   WSFUZZ_EVENT_STATE,
   // Optional: unmasked payload in `data`, as it is streamed to the application
   // ahead of its message's end. A decoder streams control payloads too.
@@ -74,12 +83,12 @@ typedef enum wsfuzz_event_type {
   WSFUZZ_EVENT_STALLED
 } wsfuzz_event_type;
 
-// What one cause brings about is reported in the order: what was received,
-// what was sent, the new state.
+// An exact endpoint reports what one cause brings about in the order: what was
+// received, what was sent, the new state.
 typedef struct wsfuzz_event {
   wsfuzz_event_type type;
-  // How many bytes of the current read were taken, up to and including the one
-  // that caused the event. Zero stands for the end of the read.
+  // Optional: how many bytes of the current read were taken, up to and
+  // including the one that caused the event. Zero stands for the read's end.
   size_t consumed;
   const uint8_t* data;  // Copied before `report` returns.
   size_t size;
@@ -101,8 +110,10 @@ typedef struct wsfuzz_host {
 // Valid, with all it points to, until the connection is destroyed.
 typedef struct wsfuzz_config {
   wsfuzz_role role;
-  // The largest message to accept.
+  // The largest message to accept, within the range that the endpoint gives.
   uint64_t limit;
+
+  // The rest is for exact endpoints.
   // No more bytes than this will be received, for sizing buffers.
   size_t most_received;
   // A client's mask keys, four bytes each, at least one. Frame n that is sent
@@ -126,8 +137,9 @@ typedef struct wsfuzz_call {
   size_t size;
 } wsfuzz_call;
 
-// Something that takes the peer's bytes. A read may be empty, may be changed
-// in place, and is gone when `receive` returns.
+// Something that takes the peer's bytes. `open` must not return null. A read
+// may be changed in place, and is gone when `receive` returns. Only an exact
+// endpoint or a decoder gets empty reads, or any after the transport's end.
 typedef struct wsfuzz_receiver {
   void* (*open)(const wsfuzz_config* config, wsfuzz_host* host);
   void (*receive)(void* self, uint8_t* data, size_t size);
@@ -162,10 +174,36 @@ typedef struct wsfuzz_kernels {
 } wsfuzz_kernels;
 
 typedef enum wsfuzz_trait {
-  // Follows docs/behaviour.md to the byte, and so must equal the model.
+  // Follows docs/behaviour.md to the byte, and so must equal the model. It
+  // goes with no other trait but the next.
   WSFUZZ_TRAIT_EXACT = 1 << 0,
   // Never uses the heap (X-08).
-  WSFUZZ_TRAIT_NO_HEAP = 1 << 1
+  WSFUZZ_TRAIT_NO_HEAP = 1 << 1,
+
+  // What the library cannot do. It is never asked to.
+  WSFUZZ_TRAIT_NO_SERVER = 1 << 2,
+  WSFUZZ_TRAIT_NO_CLIENT = 1 << 3,
+  WSFUZZ_TRAIT_NO_LIMIT = 1 << 4,       // Bound a received message's size.
+  WSFUZZ_TRAIT_NO_FRAGMENTS = 1 << 5,   // Send a message call by call.
+  WSFUZZ_TRAIT_NO_PING_CALLS = 1 << 6,  // Send a Ping or a Pong on request.
+
+  // What it does not tell the application of.
+  WSFUZZ_TRAIT_HIDES_PINGS = 1 << 7,
+  WSFUZZ_TRAIT_HIDES_PONGS = 1 << 8,
+  WSFUZZ_TRAIT_HIDES_CLOSE = 1 << 9,
+
+  // What it leaves to the application. The adapter does not answer either.
+  WSFUZZ_TRAIT_APP_ANSWERS_PINGS = 1 << 10,
+  WSFUZZ_TRAIT_APP_ANSWERS_CLOSE = 1 << 11,
+
+  // It may be used while closing or closed. Without this it gets no call once
+  // a Close or a fault has passed, and no read after it reports an end.
+  WSFUZZ_TRAIT_CHECKS_STATE = 1 << 12,
+  // It refuses a call that would make an invalid frame, such as bad UTF-8, a
+  // long Ping or a reserved code. Without this it gets no such call.
+  WSFUZZ_TRAIT_CHECKS_ARGUMENTS = 1 << 13,
+  // The adapter reports WSFUZZ_EVENT_STATE.
+  WSFUZZ_TRAIT_REPORTS_STATE = 1 << 14
 } wsfuzz_trait;
 
 typedef struct wsfuzz_endpoint {
@@ -177,8 +215,10 @@ typedef struct wsfuzz_endpoint {
   wsfuzz_receiver connection;
   // Returns false if the call was refused.
   bool (*send)(void* connection, const wsfuzz_call* call);
+  // Optional, unless exact: the peer has dropped the transport.
   void (*end_transport)(void* connection);
 
+  // These three are judged to the byte, whatever the traits.
   // Optional: the frame layer alone. It knows nothing of messages or of Close,
   // judges F-07, F-08, C-03, M-02, X-02, C-02, X-03, F-10 and F-09, reports
   // HEADER, PAYLOAD, FRAME_END and FAIL, and ignores input after a FAIL.
@@ -186,6 +226,11 @@ typedef struct wsfuzz_endpoint {
   // Optional.
   const wsfuzz_encoder* encoder;
   const wsfuzz_kernels* kernels;
+
+  // Optional: the limits that can be set. A scenario's limit is moved into this
+  // range. For a fixed limit, give it twice.
+  uint64_t least_limit;
+  uint64_t most_limit;
 } wsfuzz_endpoint;
 
 // Called once, before any input. The table lives as long as the process.
@@ -193,8 +238,53 @@ __attribute__((visibility("default"))) const wsfuzz_endpoint*
 wsfuzz_get_endpoint(void);
 
 #ifdef __cplusplus
+#define WSFUZZ_NO_FIELDS \
+  {}
+#else
+#define WSFUZZ_NO_FIELDS \
+  { 0 }
+#endif
+
+// Reports a message, a Ping, a Pong or bytes sent.
+static inline void wsfuzz_report(wsfuzz_host* host, wsfuzz_event_type type,
+                                 const void* data, size_t size) {
+  wsfuzz_event event = WSFUZZ_NO_FIELDS;
+  event.type = type;
+  event.data = (const uint8_t*)data;
+  event.size = size;
+  host->report(host, &event);
+}
+
+// Reports the peer's Close. A code of zero stands for none.
+static inline void wsfuzz_report_close(wsfuzz_host* host, uint16_t code,
+                                       const void* reason, size_t size) {
+  wsfuzz_event event = WSFUZZ_NO_FIELDS;
+  event.type = WSFUZZ_EVENT_CLOSE;
+  event.code = code == 0 ? 1005 : code;
+  event.data = (const uint8_t*)reason;
+  event.size = size;
+  host->report(host, &event);
+}
+
+static inline void wsfuzz_report_failure(wsfuzz_host* host) {
+  wsfuzz_report(host, WSFUZZ_EVENT_FAIL, NULL, 0);
+}
+
+// -DWSFUZZ_WAIVERS_FILE='"PATH"' builds that waiver file into the adapter.
+#ifdef WSFUZZ_WAIVERS_FILE
+__asm__(
+    ".pushsection .rodata\n"
+    ".weak wsfuzz_waivers\n"
+    "wsfuzz_waivers:\n"
+    ".incbin \"" WSFUZZ_WAIVERS_FILE
+    "\"\n"
+    ".byte 0\n"
+    ".popsection");
+#endif
+
+#ifdef __cplusplus
 }
 #endif
-// NOLINTEND(modernize-*,readability-identifier-naming)
+// NOLINTEND(modernize-*,google-*,readability-identifier-naming)
 
 #endif  // WSFUZZ_ENDPOINT_H_

@@ -1,0 +1,41 @@
+// Keeps from a library what no sound application would ask of it.
+
+#ifndef WSFUZZ_FUZZ_ENDPOINTS_CALL_GATE_H_
+#define WSFUZZ_FUZZ_ENDPOINTS_CALL_GATE_H_
+
+#include <cstddef>
+
+#include "fuzz/monitors/sender.h"
+#include "fuzz/scenario/script.h"
+#include "wsfuzz/endpoint.h"
+
+namespace wsfuzz {
+
+class CallGate {
+ public:
+  CallGate(const wsfuzz_endpoint& endpoint, const Settings& settings)
+      : endpoint_(endpoint),
+        rules_{.receiver = settings.role, .limit = settings.limit} {}
+
+  // Whether to make a call to send, after `received`. If so, it counts as made.
+  bool Admits(const Call& call, ByteView received);
+
+ private:
+  bool CanExpress(const Call& call) const;
+  bool IsOpenAfter(ByteView received);
+
+  const wsfuzz_endpoint& endpoint_;
+  const StreamRules rules_;
+  Sender sender_;
+  bool is_open_ = true;
+  size_t read_ = 0;
+  size_t between_messages_ = 0;  // The last such offset.
+};
+
+// `script` with a limit that the library can keep and the calls that it can
+// take, and without empty reads or anything after the transport's end.
+Script FitToLibrary(const wsfuzz_endpoint& endpoint, Script script);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_ENDPOINTS_CALL_GATE_H_

@@ -1,0 +1,110 @@
+// What a library is still accused of, and on which ground.
+
+#include <gtest/gtest.h>
+
+#include "fuzz/monitors/library/monitors.h"
+#include "fuzz/monitors/tests/made_trace.h"
+#include "fuzz/scenario/strings.h"
+#include "fuzz/scenario/tests/support.h"
+
+namespace wsfuzz {
+namespace {
+
+struct LibraryCase {
+  std::string_view scenario;
+  std::string_view trace;
+  std::string_view objections;  // A strict one is in brackets.
+  uint32_t traits = 0;
+};
+
+Verdict OfLibraryCase(const LibraryCase& row) {
+  const Script script = Expand(ScenarioOf(row.scenario));
+  Verdict verdict;
+  library::JudgeConnection({.traits = row.traits}, script, script.reads,
+                           MakeTrace(script, row.trace), verdict);
+  return verdict;
+}
+
+void ExpectObjections(std::initializer_list<LibraryCase> rows) {
+  for (const LibraryCase& row : rows) {
+    const Verdict verdict = OfLibraryCase(row);
+    std::string text;
+    for (const Objection& objection : verdict.objections()) {
+      const bool is_strict = objection.ground == Ground::kStrict;
+      text += Cat(text.empty() ? "" : ", ", is_strict ? "[" : "",
+                  objection.Signature(), is_strict ? "]" : "");
+    }
+    EXPECT_EQ(text, row.objections) << row.scenario << " | " << row.trace;
+  }
+}
+
+// clang-format off
+TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
+  ExpectObjections({
+      {"recv text rsv1", "", "F-07 wrongly accepted"},
+      {"recv text rsv1; recv 00", "byte 7 fail 0", "F-07 wrongly accepted"},
+      {"wire opcode 3; recv close 1000", "byte 14 close 1000; sent 8800", "F-08 wrongly accepted"},
+      {"recv text ff", "byte 7 text ff; fail 0", "M-08 wrongly accepted in text"},
+      {"recv text ff", "byte 7 sent 880203e8", "[M-08 wrong code in text]"},
+      {"recv close 1000 ff", "byte 9 close 1000 ff; sent 8800", "M-08 wrongly accepted in a close reason"},
+      {"recv close 999", "byte 8 close 999; sent 8800", "[M-07 wrongly accepted]"},
+      {"recv text length 9223372036854775808", "byte 14 text", "[F-10 wrongly accepted]"},
+      {"limit 1; recv binary 0000", "", "X-04 wrongly accepted"},
+      {"recv text 61", "", "F-01 not delivered"},
+      {"recv text 61", "byte 7 text 61; text 61", "F-01 delivered twice"},
+      {"recv text more 61", "byte 7 text 61", "F-02 delivered with no message ending"},
+      {"recv text 61", "byte 7 text 62", "F-05 wrong bytes"},
+      {"recv text 61", "byte 7 binary 61", "F-06 wrong type"},
+      {"recv text 61", "byte 7 fail 0", "M-01 masked frame refused"},
+      {"role client; recv text 61", "byte 3 fail 0", "M-04 valid stream failed"},
+      {"recv text 61", "byte 7 sent 880203ef", "M-08 wrongly refused"},
+      {"recv pong", "byte 6 fail 0", "C-06 had an effect"},
+      {"recv ping 61", "byte 7 ping 61", "C-04 not answered"},
+      {"recv ping 61", "byte 7 ping 61; sent 8a00", "C-05 wrong payload"},
+      {"recv ping", "byte 6 sent 8a00", "[C-04 not reported]"},
+      {"recv ping", "", "C-04 not reported", WSFUZZ_TRAIT_APP_ANSWERS_PINGS},
+      {"recv close", "byte 6 close 1005", "S-05 not answered"},
+      {"recv close", "byte 6 close 1005; sent 880203ed", "M-06 reserved code sent"},
+      {"wire close; recv text", "byte 12 close 1005; sent 8800; text", "[S-04 acted after the peer's Close]"},
+      {"recv cont; recv text", "byte 6 fail 0; byte 12 text", "M-05 acted after failing"},
+      {"send text", "call 1 sent 818000000000", "M-03 sent masked"},
+      {"role client; send text", "call 1 sent 8100", "X-01 sent unmasked"},
+      {"send text 61", "call 1 sent 810162", "X-06 wrong message sent"},
+      {"send text", "", "X-06 message not sent"},
+      {"send text 61", "call 1 sent 8102 61", "X-06 frame sent in part, X-06 message not sent"},
+      {"send close", "", "X-06 Close not sent"},
+      {"send close; send text", "call 1 sent 8800; call 2 sent 8100", "S-03 data after our Close"},
+      {"send close; recv close", "call 1 sent 8800; byte 6 close 1005; sent 8800", "[X-05 second Close]"},
+      {"eof", "call 1 close 1000", "[X-07 wrongly reported]"},
+      {"send close", "call 1 sent 8800; state closing; state open", "[S-01 moved back]"},
+  });
+}
+
+TEST(LibraryMonitors, AStrictObjectionHidesNoMustAndBegetsNone) {
+  ExpectObjections({
+      {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping; sent 8a00", "[F-09 wrongly accepted]"},
+      {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping", "C-04 not answered, [F-09 wrongly accepted]"},
+      {"wire text form 16 61; recv text ff", "byte 16 text 61; sent 880203ef", "[F-09 wrongly accepted]"},
+      {"recv cont; recv text rsv1", "", "F-07 wrongly accepted, [F-03 wrongly accepted]"},
+      {"recv cont unmasked", "", "M-02 wrongly accepted, [F-03 wrongly accepted]"},
+      {"recv text more ff; recv text 61", "byte 14 text 61", "[F-04 wrongly accepted]"},
+      {"recv cont; recv ping; recv text 61", "byte 19 text 62", "[F-03 wrongly accepted]"},
+      {"recv cont; send text", "call 1 sent 818000000000", "M-03 sent masked, [F-03 wrongly accepted]"},
+      {"send text more 61; send cont", "call 1 refused; call 2 sent 8000", "[X-06 call wrongly refused]"},
+  });
+}
+// clang-format on
+
+TEST(LibraryMonitors, AnExcusedObjectionLeavesTheOthers) {
+  Verdict verdict = OfLibraryCase({"recv text rsv1; recv opcode 3", ""});
+  const auto is_f07 = [](const Objection& of) { return of.id == Id::kF07; };
+  EXPECT_EQ(verdict.SetAside(is_f07).size(), 1U);
+  EXPECT_EQ(Signatures(verdict), "F-08 wrongly accepted");
+
+  Verdict exact = OfConnection("recv text rsv1", "");
+  exact.SetAside(is_f07);
+  EXPECT_TRUE(exact.clean());
+}
+
+}  // namespace
+}  // namespace wsfuzz

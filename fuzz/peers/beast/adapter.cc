@@ -1,0 +1,172 @@
+// Boost.Beast's websocket::stream as an endpoint. A read is always pending, as
+// in a real program, since Beast answers control frames only inside one.
+
+#include <wsfuzz/endpoint.h>
+
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "memory_stream.h"
+
+namespace wsfuzz::peers {
+namespace {
+
+namespace websocket = beast::websocket;
+
+constexpr std::string_view kUpgradeHeaders =
+    "Upgrade: websocket\r\nConnection: Upgrade\r\n";
+
+// Making one for each connection would cost several system calls.
+asio::io_context& Context() {
+  static asio::io_context context(1);
+  return context;
+}
+
+void RunUntilIdle() {
+  Context().restart();
+  Context().poll();
+}
+
+class Connection {
+ public:
+  Connection(const wsfuzz_config& config, wsfuzz_host* host) : host_(host) {
+    config.role == WSFUZZ_SERVER ? Accept() : Connect();
+    socket_.next_layer().on_write = [this](std::string_view bytes) {
+      wsfuzz_report(host_, WSFUZZ_EVENT_SENT, bytes.data(), bytes.size());
+    };
+    socket_.read_message_max(static_cast<size_t>(config.limit));
+    socket_.control_callback(
+        [this](websocket::frame_type type, beast::string_view payload) {
+          if (type == websocket::frame_type::close) return ReportClose();
+          const bool is_ping = type == websocket::frame_type::ping;
+          wsfuzz_report(host_, is_ping ? WSFUZZ_EVENT_PING : WSFUZZ_EVENT_PONG,
+                        payload.data(), payload.size());
+        });
+    ReadMessage();
+    RunUntilIdle();
+  }
+
+  // Pending operations point at this object.
+  ~Connection() { EndTransport(); }
+
+  void Receive(std::string_view bytes) {
+    socket_.next_layer().Feed(bytes);
+    RunUntilIdle();
+  }
+
+  void EndTransport() {
+    socket_.next_layer().End();
+    RunUntilIdle();
+  }
+
+  void Send(const wsfuzz_call& call) {
+    const auto* text = reinterpret_cast<const char*>(call.data);
+    const auto done = [this](beast::error_code error, size_t /*size*/ = 0) {
+      if (error) wsfuzz_report_failure(host_);
+    };
+    if (call.opcode == 8) {
+      socket_.async_close({static_cast<websocket::close_code>(call.code),
+                           beast::string_view(text, call.size)},
+                          [this](beast::error_code error) {
+                            error ? ReportError(error) : ReportClose();
+                          });
+    } else if (call.opcode == 9) {
+      socket_.async_ping({text, call.size}, done);
+    } else if (call.opcode == 10) {
+      socket_.async_pong({text, call.size}, done);
+    } else {
+      if (call.opcode != 0) socket_.text(call.opcode == 1);
+      socket_.async_write_some(call.fin, asio::buffer(text, call.size), done);
+    }
+    RunUntilIdle();
+  }
+
+ private:
+  void Accept() {
+    const std::string request =
+        "GET / HTTP/1.1\r\nHost: localhost\r\n" + std::string(kUpgradeHeaders) +
+        "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+        "Sec-WebSocket-Version: 13\r\n\r\n";
+    socket_.next_layer().on_write = [](std::string_view) {};
+    socket_.accept(asio::buffer(request));
+  }
+
+  void Connect() {
+    socket_.next_layer().on_write = [](std::string_view) {};
+    socket_.set_option(websocket::stream_base::decorator(
+        [this](websocket::request_type& request) {
+          websocket::detail::sec_ws_accept_type proof;
+          websocket::detail::make_sec_ws_accept(
+              proof, request[beast::http::field::sec_websocket_key]);
+          socket_.next_layer().Feed(
+              "HTTP/1.1 101 Switching Protocols\r\n" +
+              std::string(kUpgradeHeaders) + "Sec-WebSocket-Accept: " +
+              std::string(proof.data(), proof.size()) + "\r\n\r\n");
+        }));
+    socket_.handshake("localhost", "/");
+  }
+
+  void ReadMessage() {
+    socket_.async_read(message_, [this](beast::error_code error, size_t size) {
+      if (error) return ReportError(error);
+      wsfuzz_report(
+          host_, socket_.got_text() ? WSFUZZ_EVENT_TEXT : WSFUZZ_EVENT_BINARY,
+          message_.data().data(), size);
+      message_.clear();
+      ReadMessage();
+    });
+  }
+
+  // Both the read and the closing operation may tell of the peer's Close.
+  void ReportClose() {
+    if (std::exchange(reported_close_, true)) return;
+    const websocket::close_reason& close = socket_.reason();
+    wsfuzz_report_close(host_, close.code, close.reason.data(),
+                        close.reason.size());
+  }
+
+  void ReportError(beast::error_code error) {
+    // An operation is aborted when the other one has ended the connection.
+    if (error != websocket::error::closed &&
+        error != asio::error::operation_aborted) {
+      wsfuzz_report_failure(host_);
+    }
+  }
+
+  wsfuzz_host* host_;
+  websocket::stream<MemoryStream, /*deflateSupported=*/false> socket_{
+      Context()};
+  beast::flat_buffer message_;
+  bool reported_close_ = false;
+};
+
+Connection* From(void* self) { return static_cast<Connection*>(self); }
+
+constexpr wsfuzz_endpoint kEndpoint = {
+    .version = WSFUZZ_ENDPOINT_VERSION,
+    .size = sizeof(wsfuzz_endpoint),
+    .name = "beast",
+    .connection =
+        {.open = [](const wsfuzz_config* config, wsfuzz_host* host) -> void* {
+           return new Connection(*config, host);
+         },
+         .receive =
+             [](void* self, uint8_t* data, size_t size) {
+               From(self)->Receive({reinterpret_cast<char*>(data), size});
+             },
+         .destroy = [](void* self) { delete From(self); }},
+    .send =
+        [](void* self, const wsfuzz_call* call) {
+          From(self)->Send(*call);
+          return true;
+        },
+    .end_transport = [](void* self) { From(self)->EndTransport(); },
+    .least_limit = 1,         // Zero turns its limit off.
+    .most_limit = 16 << 20};  // It allocates what a header declares.
+
+}  // namespace
+}  // namespace wsfuzz::peers
+
+const wsfuzz_endpoint* wsfuzz_get_endpoint() {
+  return &wsfuzz::peers::kEndpoint;
+}

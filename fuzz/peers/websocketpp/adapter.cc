@@ -1,0 +1,111 @@
+// WebSocket++'s connection as an endpoint. It answers Pings and Closes, which
+// the frame processor below it does not.
+
+#include <wsfuzz/endpoint.h>
+
+#include "upgraded.h"
+
+namespace wsfuzz::peers {
+namespace {
+
+class Connection {
+ public:
+  Connection(const wsfuzz_config& config, wsfuzz_host* host)
+      : host_(host),
+        link_(Upgraded(config.role == WSFUZZ_SERVER,
+                       static_cast<size_t>(config.limit))) {
+    using Handle = const ws::connection_hdl&;
+    link_->set_write_handler([this](Handle, const char* data, size_t size) {
+      Report(WSFUZZ_EVENT_SENT, {data, size});
+      return ws::lib::error_code();
+    });
+    link_->set_message_handler(
+        [this](Handle, const Config::message_type::ptr& message) {
+          const bool is_text = message->get_opcode() == ws::frame::opcode::text;
+          Report(is_text ? WSFUZZ_EVENT_TEXT : WSFUZZ_EVENT_BINARY,
+                 message->get_payload());
+        });
+    link_->set_ping_handler([this](Handle, const std::string& payload) {
+      Report(WSFUZZ_EVENT_PING, payload);
+      return true;
+    });
+    link_->set_pong_handler([this](Handle, const std::string& payload) {
+      Report(WSFUZZ_EVENT_PONG, payload);
+    });
+    link_->set_close_handler([this](Handle) { ReportClose(); });
+  }
+
+  ~Connection() { EndTransport(); }
+
+  void Receive(const char* data, size_t size) {
+    // A client calls its close handler only when the transport ends.
+    const size_t taken = link_->read_all(data, size);
+    if (link_->get_remote_close_code() != ws::close::status::abnormal_close) {
+      ReportClose();
+    } else if (taken < size) {
+      wsfuzz_report_failure(host_);
+    }
+  }
+
+  void EndTransport() { link_->eof(); }
+
+  bool Send(const wsfuzz_call& call) {
+    const std::string data(call.data, call.data + call.size);
+    const auto opcode = static_cast<ws::frame::opcode::value>(call.opcode);
+    ws::lib::error_code error;
+    if (opcode == ws::frame::opcode::close) {
+      link_->close(call.has_code ? call.code : ws::close::status::no_status,
+                   data, error);
+    } else if (opcode == ws::frame::opcode::ping) {
+      link_->ping(data, error);
+    } else if (opcode == ws::frame::opcode::pong) {
+      link_->pong(data, error);
+    } else {
+      error = link_->send(data, opcode);
+    }
+    return !error;
+  }
+
+ private:
+  void Report(wsfuzz_event_type type, std::string_view data) {
+    wsfuzz_report(host_, type, data.data(), data.size());
+  }
+
+  void ReportClose() {
+    if (std::exchange(reported_close_, true)) return;
+    const std::string& reason = link_->get_remote_close_reason();
+    wsfuzz_report_close(host_, link_->get_remote_close_code(), reason.data(),
+                        reason.size());
+  }
+
+  wsfuzz_host* host_;
+  Link link_;
+  bool reported_close_ = false;
+};
+
+Connection* From(void* self) { return static_cast<Connection*>(self); }
+
+constexpr wsfuzz_endpoint kEndpoint = {
+    .version = WSFUZZ_ENDPOINT_VERSION,
+    .size = sizeof(wsfuzz_endpoint),
+    .name = "websocketpp",
+    .traits = WSFUZZ_TRAIT_NO_FRAGMENTS | WSFUZZ_TRAIT_CHECKS_STATE,
+    .connection = {.open = [](const wsfuzz_config* config, wsfuzz_host* host)
+                       -> void* { return new Connection(*config, host); },
+                   .receive =
+                       [](void* self, uint8_t* data, size_t size) {
+                         From(self)->Receive(reinterpret_cast<char*>(data),
+                                             size);
+                       },
+                   .destroy = [](void* self) { delete From(self); }},
+    .send = [](void* self,
+               const wsfuzz_call* call) { return From(self)->Send(*call); },
+    .end_transport = [](void* self) { From(self)->EndTransport(); },
+    .most_limit = 16 << 20};  // It allocates what a header declares.
+
+}  // namespace
+}  // namespace wsfuzz::peers
+
+const wsfuzz_endpoint* wsfuzz_get_endpoint() {
+  return &wsfuzz::peers::kEndpoint;
+}
