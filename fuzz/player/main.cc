@@ -33,8 +33,9 @@ void WritePacket(std::FILE* file, ByteView body) {
   std::fflush(file);
 }
 
-Result Abilities(const wsfuzz_endpoint& endpoint) {
-  Result result{.name = endpoint.name};
+Result Abilities(const Lineup& lineup) {
+  const wsfuzz_endpoint& endpoint = *lineup.subject;
+  Result result{.name = endpoint.name, .waivers = lineup.waivers};
   for (size_t i = 0; i < result.target_lacks.size(); ++i) {
     result.target_lacks[i] = Lack(endpoint, static_cast<Target>(i));
   }
@@ -58,7 +59,7 @@ Result Sorted(const Lineup& lineup, Verdict& verdict) {
 
 Result Answer(const Lineup& lineup, ByteCursor request) {
   const auto kind = static_cast<RequestKind>(request.Byte());
-  if (kind == RequestKind::kAbilities) return Abilities(*lineup.subject);
+  if (kind == RequestKind::kAbilities) return Abilities(lineup);
   const Scenario scenario =
       DecodeEngineForm(request.Rest(), std::nullopt, kTextFormBound);
   const Target target = scenario.settings.target;

@@ -88,6 +88,11 @@ Bytes EncodeResult(const Result& result) {
   PutText(out, result.name);
   for (const std::string& lack : result.target_lacks) PutText(out, lack);
   for (const std::string& lack : result.property_lacks) PutText(out, lack);
+  Put(out, result.waivers.entries.size());
+  for (const Waiver& waiver : result.waivers.entries) {
+    PutText(out, waiver.subject);
+    PutText(out, waiver.reason);
+  }
   return out;
 }
 
@@ -104,6 +109,10 @@ Result DecodeResult(ByteView bytes) {
   result.name = GetText(in);
   for (std::string& lack : result.target_lacks) lack = GetText(in);
   for (std::string& lack : result.property_lacks) lack = GetText(in);
+  result.waivers.entries.resize(Get(in));
+  for (Waiver& waiver : result.waivers.entries) {
+    waiver = {GetText(in), GetText(in)};
+  }
   return result;
 }
 

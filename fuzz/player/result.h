@@ -15,12 +15,13 @@
 #include "fuzz/endpoints/trace.h"
 #include "fuzz/monitors/verdict.h"
 #include "fuzz/scenario/settings.h"
+#include "fuzz/waivers/waivers.h"
 
 namespace wsfuzz {
 
 inline constexpr int kPacketSizeWidth = 8;
 
-// kAbilities ignores its scenario, and gives only `name` and the two lacks.
+// kAbilities ignores its scenario, and gives only `name` and what follows it.
 enum class RequestKind : uint8_t { kVerdict, kEverything, kAbilities };
 
 struct Result {
@@ -39,6 +40,8 @@ struct Result {
   // Why each cannot be played, or is not checked. Empty where it can.
   std::array<std::string, kTargetNames.size()> target_lacks;
   std::array<std::string, kPropertyCount> property_lacks;
+  // Those built into the adapter, then those of WSFUZZ_WAIVERS.
+  Waivers waivers;
 };
 
 Bytes EncodeResult(const Result& result);

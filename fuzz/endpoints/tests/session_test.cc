@@ -96,8 +96,11 @@ TEST(SessionDeathTest, AReadOneByteTooFarDies) {
   const Receive overreading = [](void*, uint8_t* data, size_t size) {
     escaped_byte = data[size];
   };
+  const wsfuzz_endpoint endpoint = TinyEndpoint(overreading);
   for (const char* scenario : {"recv 81", "align 5; recv 81", R"(recv "")"}) {
-    EXPECT_DEATH(FindingOf(overreading, scenario), "AddressSanitizer")
+    const Script script = Expand(ScenarioOf(scenario));
+    EXPECT_DEATH(Play(endpoint, endpoint.connection, script, script.reads),
+                 "AddressSanitizer")
         << scenario;
   }
 }

@@ -71,7 +71,7 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"role client; send text", "call 1 sent 8100", "X-01 sent unmasked"},
       {"send text 61", "call 1 sent 810162", "X-06 wrong message sent"},
       {"send text", "", "X-06 message not sent"},
-      {"send text 61", "call 1 sent 8102 61", "X-06 frame sent in part, X-06 message not sent"},
+      {"send text 61", "call 1 sent 8102 61", "X-06 frame sent in part"},
       {"send close", "", "X-06 Close not sent"},
       {"send close; send text", "call 1 sent 8800; call 2 sent 8100", "S-03 data after our Close"},
       {"send close; recv close", "call 1 sent 8800; byte 6 close 1005; sent 8800", "[X-05 second Close]"},

@@ -53,7 +53,8 @@ TEST(Result, SurvivesEncoding) {
                  {},
                  Played("recv close 1000 61").trace},
       .timeline = "timeline\n",
-      .comparison = "comparison\n"};
+      .comparison = "comparison\n",
+      .waivers = {.entries = {{"F-09", "reason"}}}};
   const Result decoded = DecodeResult(EncodeResult(result));
   ASSERT_EQ(decoded.objections.size(), 2U);
   EXPECT_EQ(decoded.objections[0].Explanation(),
@@ -67,6 +68,8 @@ TEST(Result, SurvivesEncoding) {
   }
   EXPECT_EQ(decoded.timeline, result.timeline);
   EXPECT_EQ(decoded.comparison, result.comparison);
+  ASSERT_EQ(decoded.waivers.entries.size(), 1U);
+  EXPECT_EQ(decoded.waivers.entries[0].reason, "reason");
 }
 
 }  // namespace
