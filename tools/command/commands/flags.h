@@ -9,7 +9,7 @@
 
 #include "CLI/CLI.hpp"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/subject/implementation.h"
 
 namespace wsfuzz {
 
@@ -78,10 +78,22 @@ class Flags {
            "Do without Lean: judge by the monitors alone");
   }
 
+  void Leniency(Subject& subject) {
+    Switch("--strict", subject.strict,
+           "Fail also where a library breaks only the strict reading");
+    Add("--waivers", subject.waivers,
+        "Accept what this file waives (default: a library's wsfuzz.waivers)",
+        "FILE");
+  }
+
   void Implementation(Subject& subject) {
     Add("--impl", subject.implementation,
-        "core (the default), model or mutant:NAME", "IMPL");
+        "core (the default), model, mutant:NAME, wslay, beast, websocketpp, or "
+        "the folder of a built adapter",
+        "IMPL")
+        .transform(UsualSpelling);
     Build(subject);
+    Leniency(subject);
   }
 
   void Hints(FileHints& hints) {

@@ -1,5 +1,7 @@
 #include "tools/command/findings/reproducer.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "fuzz/minimizer/minimize.h"
 #include "fuzz/scenario/script.h"
@@ -44,8 +46,15 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
   // No finding can come from a target that the implementation does not serve.
   if (absl::IsUnimplemented(examination.status())) return std::nullopt;
   RETURN_IF_ERROR(examination.status());
-  if (!examination->symptom) return std::nullopt;
-  return Reproducer{std::move(scenario), *examination->symptom};
+  const std::vector<Symptom> faults = examination->Faults();
+  if (faults.empty()) return std::nullopt;
+  const auto named =
+      std::find_if(faults.begin(), faults.end(), [&](const Symptom& fault) {
+        return file.comments().find(Cat(kSignatureLabel, fault.signature,
+                                        "\n")) != std::string::npos;
+      });
+  return Reproducer{std::move(scenario),
+                    named == faults.end() ? faults[0] : *named};
 }
 
 absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
@@ -59,10 +68,7 @@ absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
 
 absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
                                               const Reproducer& original) {
-  const auto shows_it = [&](const Examination& examination) {
-    return examination.symptom &&
-           examination.symptom->signature == original.symptom.signature;
-  };
+  const std::string& signature = original.symptom.signature;
   absl::Status failure;
   const Scenario smallest =
       Minimize(original.scenario, [&](const Scenario& scenario) {
@@ -71,16 +77,17 @@ absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
             player.Examine(scenario, RequestKind::kVerdict,
                            HangTimeWhileShrinking(original.symptom));
         failure = examination.status();
-        return examination.ok() && shows_it(*examination);
+        return examination.ok() && examination->Find(signature);
       });
   RETURN_IF_ERROR(failure);
   ASSIGN_OR_RETURN(const Examination last,
                    player.Examine(smallest, RequestKind::kVerdict));
-  if (!shows_it(last)) {
+  const std::optional<Symptom> shown = last.Find(signature);
+  if (!shown) {
     Note("The smaller scenario did not show it again, so the original stands.");
     return original;
   }
-  return Reproducer{smallest, *last.symptom};
+  return Reproducer{smallest, *shown};
 }
 
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,

@@ -17,7 +17,8 @@ struct Reproducer {
   Symptom symptom;  // Of that very scenario.
 };
 
-// The file's scenario for the first of its targets that shows a symptom.
+// The file's scenario for the first of its targets that shows a symptom. Of
+// several faults, the one that its comments name, or else the first.
 absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
                                                     const ScenarioFile& file);
 

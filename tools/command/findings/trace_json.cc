@@ -68,18 +68,20 @@ Json ExaminationAsJson(const Examination& examination) {
   if (traces.empty()) json["state"] = nullptr;
   if (traces.size() > 1) json["client"] = TraceAsJson(traces[1]);
 
-  std::vector<Symptom> symptoms;
-  for (const Objection& objection : examination.result.objections) {
-    symptoms.push_back(SymptomOf(objection));
-  }
-  if (symptoms.empty() && examination.symptom) {
-    symptoms = {*examination.symptom};
+  std::vector<Symptom> symptoms = examination.Faults();
+  const std::vector<Objection>& objections = examination.result.objections;
+  for (size_t i = 1; i < objections.size(); ++i) {
+    if (objections[i].ground == Ground::kExact) {
+      symptoms.push_back(SymptomOf(objections[i]));
+    }
   }
   json["violations"] = Json::array();
   for (const Symptom& symptom : symptoms) {
-    json["violations"].push_back({{"id", symptom.id},
-                                  {"signature", symptom.signature},
-                                  {"detail", symptom.detail}});
+    json[symptom.is_waived ? "waived" : "violations"].push_back(
+        {{"id", symptom.id},
+         {"signature", symptom.signature},
+         {"ground", Name(symptom.ground)},
+         {"detail", symptom.detail}});
   }
   return json;
 }

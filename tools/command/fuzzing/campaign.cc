@@ -80,7 +80,7 @@ class Campaign {
     }
     // The user's own setting would hide findings from the summary.
     SetForFuzzers(round_plan_, environment::kKnown,
-                  plan_.passes_known ? ledger_.PassableSignatures() : "");
+                  ledger_.PassableSignatures());
   }
 
   absl::Status Watch(const FleetReport& round) {
@@ -93,7 +93,7 @@ class Campaign {
   // A known crash or hang among the starting inputs would end every job at
   // once. Such inputs sit this run out, and stay in the corpus.
   absl::Status Screen(Target target, const Path& inputs) {
-    const size_t fatal = plan_.passes_known ? ledger_.CountFatal() : 0;
+    const size_t fatal = ledger_.CountFatal();
     const bool plays_them = std::exchange(screened_for_[target], fatal) < fatal;
     for (const Path& input : FilesBelow(inputs)) {
       bool sits_out = sitting_out_[target].contains(input.filename());
@@ -114,10 +114,10 @@ class Campaign {
   // learns of it.
   absl::StatusOr<bool> PassesOver(const Find& find) {
     ASSIGN_OR_RETURN(const Ledger::Entry entry, ledger_.Enter(find));
-    if (entry == Ledger::Entry::kOnlySlow) return true;
-    must_end_ |=
-        !(entry == Ledger::Entry::kNew ? plan_.passes_new : plan_.passes_known);
-    return entry == Ledger::Entry::kRepeat && !must_end_;
+    must_end_ |= (entry == Ledger::Entry::kNew && !plan_.passes_new) ||
+                 (entry == Ledger::Entry::kKnown && !plan_.passes_known);
+    return entry == Ledger::Entry::kOnlySlow ||
+           (entry == Ledger::Entry::kRepeat && !must_end_);
   }
 
   absl::Status PruneWhatIsDue() {

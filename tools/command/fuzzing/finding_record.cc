@@ -13,8 +13,10 @@ namespace {
 constexpr std::string_view kRecordName = "finding.json";
 constexpr std::array<std::string_view, 4> kFindingStatusNames = {
     "new", "known", "flaky", "fixed"};
+constexpr std::array<std::string_view, 3> kGroundSpellings = {"exact", "must",
+                                                              "strict"};
 
-// Nothing, if it names a target or a status that there is not.
+// Nothing, if it names a target, status or ground that there is not.
 std::optional<FindingRecord> FindingFromJson(const Json& json) {
   const auto text = [&](const char* key) {
     return json.at(key).get<std::string>();
@@ -22,18 +24,20 @@ std::optional<FindingRecord> FindingFromJson(const Json& json) {
   const auto target = FindByName<Target>(kTargetNames, text("target"));
   const auto status =
       FindByName<FindingStatus>(kFindingStatusNames, text("status"));
-  if (!target || !status) return std::nullopt;
-  return FindingRecord{.subject = {text("flags"), text("subject")},
-                       .symptom = {text("id"), text("signature"),
-                                   text("detail"), text("explanation")},
-                       .target = *target,
-                       .status = *status,
-                       .is_minimized = json.at("minimized"),
-                       .was_reported = json.at("reported"),
-                       .first_seen = text("first_seen"),
-                       .last_seen = text("last_seen"),
-                       .original_name = Path(text("original")).filename(),
-                       .timeline = text("timeline")};
+  const auto ground = FindByName<Ground>(kGroundSpellings, text("ground"));
+  if (!target || !status || !ground) return std::nullopt;
+  return FindingRecord{
+      .subject = {text("flags"), text("subject")},
+      .symptom = {text("id"), text("signature"), text("detail"),
+                  text("explanation"), *ground, json.at("waived")},
+      .target = *target,
+      .status = *status,
+      .is_minimized = json.at("minimized"),
+      .was_reported = json.at("reported"),
+      .first_seen = text("first_seen"),
+      .last_seen = text("last_seen"),
+      .original_name = Path(text("original")).filename(),
+      .timeline = text("timeline")};
 }
 
 }  // namespace
@@ -69,7 +73,8 @@ absl::StatusOr<std::vector<FindingRecord>> ReadFindings(
     if (file.filename() != kRecordName) continue;
     ASSIGN_OR_RETURN(std::optional<FindingRecord> record,
                      ReadJsonFile(file, FindingFromJson));
-    if (!record) return InputError(Shown(file), ": no such target or status");
+    if (!record)
+      return InputError(Shown(file), ": no such target, status or ground");
     record->folder = file.parent_path();
     records.push_back(*std::move(record));
   }
@@ -85,6 +90,8 @@ absl::Status WriteFinding(const FindingRecord& record) {
                        {{"id", record.symptom.id},
                         {"signature", record.symptom.signature},
                         {"status", Name(record.status)},
+                        {"ground", Name(record.symptom.ground)},
+                        {"waived", record.symptom.is_waived},
                         {"target", Name(record.target)},
                         {"flags", record.subject.flags},
                         {"subject", record.subject.description},

@@ -3,6 +3,7 @@
 #ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_FINDINGS_H_
 #define WSFUZZ_TOOLS_COMMAND_FUZZING_FINDINGS_H_
 
+#include <functional>
 #include <optional>
 
 #include "tools/command/findings/reproducer.h"
@@ -15,10 +16,17 @@ struct Finding {
   bool is_flaky = false;  // It did not show again.
 };
 
+struct Confirmation {
+  std::optional<KernelPath> forced_kernels;
+  absl::Duration hang_time = kHangTime;
+  // Of several faults, the fuzzer stopped on one that it was not told to pass.
+  std::function<bool(std::string_view signature)> is_known =
+      [](std::string_view) { return false; };
+};
+
 // What a find shows when played again, or else what its fuzzer's log says.
 absl::StatusOr<Finding> Confirm(Player& player, const Find& find,
-                                std::optional<KernelPath> forced_kernels = {},
-                                absl::Duration hang_time = kHangTime);
+                                const Confirmation& how = {});
 
 }  // namespace wsfuzz
 

@@ -18,7 +18,7 @@ HistorySample SampleOf(const FleetReport& report) {
       report.Total().executions};
   for (const auto& [target, of_target] : report.targets) {
     for (const auto& [engine, coverage] : of_target.coverage) {
-      sample.coverage[EngineName(engine)][Cat(Name(target))] = coverage;
+      sample.coverage[Cat(Name(engine))][Cat(Name(target))] = coverage;
     }
   }
   return sample;
@@ -38,6 +38,8 @@ RunRecord RunFromJson(const Json& json) {
   json.at("seed").get_to(run.seed);
   json.at("cores").get_to(run.cores);
   json.at("exercised").get_to(run.exercised);
+  json.at("waived").get_to(run.waived);
+  json.at("not_checked").get_to(run.not_checked);
   json.at("executions").get_to(run.executions);
   for (const Json& entry : json.at("samples")) {
     HistorySample& sample = run.samples.emplace_back();
@@ -49,10 +51,6 @@ RunRecord RunFromJson(const Json& json) {
 }
 
 }  // namespace
-
-std::string EngineName(Engine engine) {
-  return engine == Engine::kAfl ? "afl" : "libfuzzer";
-}
 
 std::vector<RunRecord> ReadRuns(const CampaignFolder& folder) {
   std::vector<RunRecord> runs;
@@ -68,8 +66,13 @@ std::vector<RunRecord> ReadRuns(const CampaignFolder& folder) {
 }
 
 HistoryWriter::HistoryWriter(const CampaignFolder& folder,
-                             const Subject& subject, const FleetPlan& plan)
+                             const Subject& subject, const FleetPlan& plan,
+                             const Result& abilities)
     : run_{LabelOf(subject), TimeStamp(), plan.seed, plan.cores.size()} {
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    const std::string& lack = abilities.property_lacks[i];
+    if (!lack.empty()) run_.not_checked[Cat(kProperties[i].id)] = lack;
+  }
   uint64_t last = 0;
   for (const Path& file : FilesBelow(folder.runs())) {
     last = std::max<uint64_t>(last,
@@ -99,7 +102,8 @@ absl::Status HistoryWriter::Write(const FleetReport& so_far) {
   Json json = {
       {"flags", run_.subject.flags}, {"subject", run_.subject.description},
       {"started", run_.started},     {"seed", run_.seed},
-      {"cores", run_.cores},         {"executions", Json::object()}};
+      {"cores", run_.cores},         {"executions", Json::object()},
+      {"waived", Json::object()},    {"not_checked", run_.not_checked}};
   const Tally total = so_far.Total();
   for (size_t i = 0; i < kPropertyCount; ++i) {
     json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/player/result.h"
 #include "tools/command/fuzzing/finding_record.h"
 #include "tools/command/fuzzing/fleet.h"
 
@@ -27,12 +28,11 @@ struct RunRecord {
   uint64_t seed = 0;
   uint64_t cores = 0;
   CountsByName exercised;   // By property.
+  CountsByName waived;      // By property, less the zeros.
   CountsByName executions;  // By target.
+  std::map<std::string, std::string> not_checked;  // Why, by property.
   std::vector<HistorySample> samples;
 };
-
-// As `--engine` spells it.
-std::string EngineName(Engine engine);
 
 // The earliest first. A damaged file is named and left out.
 std::vector<RunRecord> ReadRuns(const CampaignFolder& folder);
@@ -40,7 +40,7 @@ std::vector<RunRecord> ReadRuns(const CampaignFolder& folder);
 class HistoryWriter {
  public:
   HistoryWriter(const CampaignFolder& folder, const Subject& subject,
-                const FleetPlan& plan);
+                const FleetPlan& plan, const Result& abilities);
 
   // Takes a sample and writes the file, if either is due.
   absl::Status Observe(const FleetReport& so_far);

@@ -1,32 +1,48 @@
 #include "tools/command/fuzzing/judgement.h"
 
+#include <algorithm>
+
 namespace wsfuzz {
+namespace {
+
+PropertyVerdict VerdictFrom(const FindingRecord& finding) {
+  if (finding.symptom.is_waived) return PropertyVerdict::kWaived;
+  if (finding.status == FindingStatus::kFlaky) return PropertyVerdict::kFlaky;
+  return finding.symptom.ground == Ground::kStrict ? PropertyVerdict::kDeviates
+                                                   : PropertyVerdict::kBroken;
+}
+
+}  // namespace
 
 std::string_view Name(PropertyVerdict verdict) {
-  constexpr std::string_view kNames[] = {"held", "broken", "flaky",
-                                         "not exercised"};
+  constexpr std::string_view kNames[] = {
+      "not exercised", "held",     "not checked", "waived",
+      "flaky",         "deviates", "broken"};
   return kNames[static_cast<size_t>(verdict)];
 }
 
-PropertyVerdict JudgeProperty(std::string_view id, uint64_t times_exercised,
+Exposure ExposureOf(size_t property, const Tally& tally,
+                    const Result& abilities) {
+  return {tally.exercised[property], 0 /*WAIVED*/,
+          abilities.property_lacks[property].empty()};
+}
+
+PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
                               std::span<const FindingRecord> findings) {
-  PropertyVerdict verdict = times_exercised > 0
-                                ? PropertyVerdict::kHeld
-                                : PropertyVerdict::kNotExercised;
+  PropertyVerdict verdict = PropertyVerdict::kNotExercised;
+  if (exposure.exercised > 0) verdict = PropertyVerdict::kHeld;
+  if (!exposure.is_checked) verdict = PropertyVerdict::kNotChecked;
+  if (exposure.waived > 0) verdict = PropertyVerdict::kWaived;
   for (const FindingRecord& finding : findings) {
-    if (finding.symptom.id != id || finding.status == FindingStatus::kFixed) {
-      continue;
+    if (finding.symptom.id == id && finding.status != FindingStatus::kFixed) {
+      verdict = std::max(verdict, VerdictFrom(finding));
     }
-    if (finding.status != FindingStatus::kFlaky) {
-      return PropertyVerdict::kBroken;
-    }
-    verdict = PropertyVerdict::kFlaky;
   }
   return verdict;
 }
 
-bool FailsRun(const FindingRecord& finding, FailOn fail_on) {
-  return finding.has_shown &&
+bool FailsRun(const FindingRecord& finding, FailOn fail_on, bool strict) {
+  return finding.has_shown && finding.symptom.Counts(strict) &&
          (fail_on == FailOn::kAny || !finding.was_reported);
 }
 

@@ -8,15 +8,36 @@
 #include <span>
 #include <string_view>
 
+#include "fuzz/player/result.h"
+#include "fuzz/targets/tally.h"
 #include "tools/command/fuzzing/finding_record.h"
 
 namespace wsfuzz {
 
-enum class PropertyVerdict { kHeld, kBroken, kFlaky, kNotExercised };
+// Each outranks those before it.
+enum class PropertyVerdict {
+  kNotExercised,
+  kHeld,
+  kNotChecked,  // The adapter lacks what it takes.
+  kWaived,
+  kFlaky,
+  kDeviates,  // From the strict reading alone.
+  kBroken
+};
+
+// What the runs have seen of one property.
+struct Exposure {
+  uint64_t exercised = 0;
+  uint64_t waived = 0;
+  bool is_checked = true;
+};
+
+Exposure ExposureOf(size_t property, const Tally& tally,
+                    const Result& abilities);
 
 std::string_view Name(PropertyVerdict verdict);
 
-PropertyVerdict JudgeProperty(std::string_view id, uint64_t times_exercised,
+PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
                               std::span<const FindingRecord> findings);
 
 enum class FailOn { kAny, kNew };
@@ -24,7 +45,7 @@ enum class FailOn { kAny, kNew };
 inline constexpr std::array<std::string_view, 2> kFailOnNames = {"any", "new"};
 
 // Whether it makes the run that has just ended exit with 1.
-bool FailsRun(const FindingRecord& finding, FailOn fail_on);
+bool FailsRun(const FindingRecord& finding, FailOn fail_on, bool strict);
 
 }  // namespace wsfuzz
 

@@ -21,12 +21,14 @@ bool IsPassable(const Symptom& symptom) {
 }  // namespace
 
 Ledger::Ledger(const CampaignFolder& folder, const Subject& subject,
-               Player& player, std::optional<KernelPath> forced_kernels)
+               Player& player, std::optional<KernelPath> forced_kernels,
+               bool passes_known)
     : folder_(folder),
       subject_(subject),
       label_(LabelOf(subject)),
       player_(player),
-      forced_kernels_(forced_kernels) {}
+      forced_kernels_(forced_kernels),
+      passes_known_(passes_known) {}
 
 absl::Status Ledger::Resume(const std::vector<Target>& targets) {
   targets_ = targets;
@@ -54,11 +56,16 @@ absl::Status Ledger::Replay(size_t index) {
     if (records_[index].has_shown) break;
     ASSIGN_OR_RETURN(const ScenarioFile file,
                      ScenarioFile::Read(path, {.target = stored.target}));
-    ASSIGN_OR_RETURN(const std::optional<Reproducer> shown,
-                     Reproduce(player_, file));
-    if (!shown) continue;
-    const Bytes input = EncodeEngineForm(shown->scenario);
-    RETURN_IF_ERROR(Record({*shown}, AsText(input), "").status());
+    const Scenario scenario = file.scenario();
+    ASSIGN_OR_RETURN(const Examination examination,
+                     player_.Examine(scenario, RequestKind::kVerdict));
+    const Bytes input = EncodeEngineForm(scenario);
+    for (const Symptom& fault : examination.Faults()) {
+      if (fault.is_waived && fault.signature != stored.symptom.signature) {
+        continue;
+      }
+      RETURN_IF_ERROR(Record({{scenario, fault}}, AsText(input), "").status());
+    }
   }
   FindingRecord& record = records_[index];
   if (record.has_shown || record.status == FindingStatus::kFlaky) {
@@ -92,9 +99,13 @@ absl::StatusOr<Ledger::Entry> Ledger::Enter(const Find& find) {
 
 absl::StatusOr<Ledger::Entry> Ledger::EnterWith(
     std::optional<KernelPath> kernels, const Find& find) {
-  ASSIGN_OR_RETURN(const Finding finding,
-                   Confirm(player_, find, kernels,
-                           HasOpen(kTimeoutId) ? kKnownHangTime : kHangTime));
+  const Confirmation how{kernels,
+                         HasOpen(kTimeoutId) ? kKnownHangTime : kHangTime,
+                         [&](std::string_view signature) {
+                           const FindingRecord* record = Lookup(signature);
+                           return record && IsToBePassed(*record);
+                         }};
+  ASSIGN_OR_RETURN(const Finding finding, Confirm(player_, find, how));
   if (finding.is_flaky && find.is_hang) {
     Note(Cat("The ", Name(find.target),
              " fuzzer timed out on an input that does not hang. The machine "
@@ -128,7 +139,9 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
   const bool is_news = !stored || stored->status == FindingStatus::kFixed;
   const bool is_better_case =
       is_news || (stored->status == FindingStatus::kFlaky && !finding.is_flaky);
-  if (!is_better_case && stored->has_shown) return Entry::kRepeat;
+  if (!is_better_case && stored->has_shown) {
+    return IsToBePassed(*stored) ? Entry::kRepeat : Entry::kKnown;
+  }
 
   const std::string name =
       Cat(SlugOf(symptom.signature), "-",
@@ -139,6 +152,7 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
                              .subject = label_,
                              .first_seen = TimeStamp()};
   record.has_shown = true;
+  record.symptom.is_waived = symptom.is_waived;
   record.last_seen = TimeStamp();
   record.was_reported &= !is_news;
   if (is_better_case || record.status != FindingStatus::kFlaky) {
@@ -166,6 +180,7 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
   if (is_news) {
     Note(Cat("Found ", symptom.signature, ": ", Shown(record.folder)));
   }
+  if (!symptom.Counts(subject_.strict)) return Entry::kExcused;
   return is_news ? Entry::kNew : Entry::kKnown;
 }
 
@@ -219,21 +234,27 @@ absl::StatusOr<bool> Ledger::EndsFuzzer(Target target, const Path& input) {
       const Examination examination,
       player_.Examine(scenario, RequestKind::kVerdict,
                       HasOpen(kTimeoutId) ? kKnownHangTime : kHangTime));
-  return examination.symptom && !IsPassable(*examination.symptom) &&
-         HasOpen(examination.symptom->signature);
+  if (!examination.symptom || IsPassable(*examination.symptom)) return false;
+  const FindingRecord* record = Lookup(examination.symptom->signature);
+  return record && IsToBePassed(*record);
+}
+
+bool Ledger::IsToBePassed(const FindingRecord& record) const {
+  return record.has_shown &&
+         (passes_known_ || !record.symptom.Counts(subject_.strict));
 }
 
 size_t Ledger::CountFatal() const {
   return static_cast<size_t>(std::count_if(
-      records_.begin(), records_.end(), [](const FindingRecord& record) {
-        return record.has_shown && !IsPassable(record.symptom);
+      records_.begin(), records_.end(), [&](const FindingRecord& record) {
+        return IsToBePassed(record) && !IsPassable(record.symptom);
       }));
 }
 
 std::string Ledger::PassableSignatures() const {
   std::string lines;
   for (const FindingRecord& record : records_) {
-    if (record.has_shown && IsPassable(record.symptom)) {
+    if (IsToBePassed(record) && IsPassable(record.symptom)) {
       lines += Cat(record.symptom.signature, "\n");
     }
   }

@@ -17,12 +17,13 @@ class Ledger {
   enum class Entry {
     kNew,
     kKnown,
-    kRepeat,    // It has shown in this run already.
+    kExcused,   // It is waived, or breaks only the strict reading.
+    kRepeat,    // It has shown in this run, and is to be passed.
     kOnlySlow,  // An engine's hang that was the machine's doing.
   };
 
   Ledger(const CampaignFolder& folder, const Subject& subject, Player& player,
-         std::optional<KernelPath> forced_kernels);
+         std::optional<KernelPath> forced_kernels, bool passes_known);
 
   // Replays the stored findings of these targets, and enters the finds that a
   // killed run left.
@@ -35,11 +36,11 @@ class Ledger {
 
   // Whether this finding has shown in this run.
   bool HasOpen(std::string_view signature);
-  // Whether the input would end a fuzzer with a finding that we have.
+  // Whether the input would end a fuzzer with a finding that is to be passed.
   absl::StatusOr<bool> EndsFuzzer(Target target, const Path& input);
   // How many of the findings can do so: a fuzzer passes over the others.
   size_t CountFatal() const;
-  // Their signatures, for environment::kKnown.
+  // The signatures of those others, for environment::kKnown.
   std::string PassableSignatures() const;
 
   // Those of the targets resumed, and any that showed.
@@ -50,6 +51,7 @@ class Ledger {
  private:
   Path OwnerWith(std::optional<KernelPath> kernels) const;
   FindingRecord* Lookup(std::string_view signature);
+  bool IsToBePassed(const FindingRecord& record) const;
 
   absl::Status Replay(size_t index);
   absl::Status EnterUnconfirmed(std::optional<KernelPath> kernels);
@@ -64,6 +66,7 @@ class Ledger {
   const SubjectLabel label_;
   Player& player_;
   const std::optional<KernelPath> forced_kernels_;
+  const bool passes_known_;
   std::vector<Target> targets_;
   std::vector<FindingRecord> records_;
 };

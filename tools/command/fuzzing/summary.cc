@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tools/command/fuzzing/history.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
@@ -23,11 +22,14 @@ std::string PropertyTable(const Summary& summary, const Tally& total) {
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const Property& property = kProperties[i];
     const uint64_t times = total.exercised[i];
-    const PropertyVerdict verdict =
-        JudgeProperty(property.id, times, summary.findings);
+    const PropertyVerdict verdict = summary.VerdictOn(i);
+    std::string word = Cat(Name(verdict));
+    if (verdict == PropertyVerdict::kBroken) word = "BROKEN";
+    if (verdict == PropertyVerdict::kNotChecked) {
+      word += Cat(": ", summary.abilities.property_lacks[i]);
+    }
     rows.push_back(
-        {Cat(property.id), Cat(property.name), Grouped(times),
-         verdict == PropertyVerdict::kBroken ? "BROKEN" : Cat(Name(verdict))});
+        {Cat(property.id), Cat(property.name), Grouped(times), word});
   }
   return Table("llrl", rows);
 }
@@ -49,13 +51,15 @@ std::string FindingText(const FindingRecord& finding) {
                ", did not show): ", finding.symptom.signature, "\n  ",
                Shown(reproducer), "\n\n");
   }
-  return Cat(
-      "Finding (", Name(finding.status), "): ", finding.symptom.explanation,
-      "\n", Indent(finding.ScenarioText(), "    "),
-      "\n  Show it:   ", finding.ReplayCommand(reproducer),
-      "\n  Keep it:   ", CommandName(), " regress ",
-      ShellWord(reproducer.string()),
-      "\n  As found:  ", finding.ReplayCommand(finding.original()), "\n\n");
+  return Cat("Finding (", Name(finding.status),
+             finding.symptom.is_waived ? ", waived" : "",
+             "): ", finding.symptom.explanation, "\n",
+             Indent(finding.ScenarioText(), "    "),
+             "\n  Show it:   ", finding.ReplayCommand(reproducer),
+             "\n  Keep it:   ", CommandName(), " regress",
+             finding.subject.flags, " ", ShellWord(reproducer.string()),
+             "\n  As found:  ", finding.ReplayCommand(finding.original()),
+             "\n\n");
 }
 
 // Such as "3 findings (1 new, 2 known)".
@@ -71,6 +75,16 @@ std::string FindingCounts(const std::vector<FindingRecord>& findings) {
 }
 
 }  // namespace
+
+PropertyVerdict Summary::VerdictOn(size_t property) const {
+  return JudgeProperty(kProperties[property].id,
+                       ExposureOf(property, report.Total(), abilities),
+                       findings);
+}
+
+bool Summary::Fails(const FindingRecord& finding) const {
+  return FailsRun(finding, fail_on, subject.strict);
+}
 
 std::string ProgressLine(const FleetReport& report, absl::Duration planned,
                          const std::vector<FindingRecord>& findings) {
@@ -93,6 +107,14 @@ std::string SummaryAsText(const Summary& summary) {
       Cat(PropertyTable(summary, total), "\n", TargetTable(summary), "\n");
   for (const FindingRecord& finding : summary.findings) {
     text += FindingText(finding);
+  }
+  const auto is_strict_only = [&](const FindingRecord& finding) {
+    return finding.has_shown && finding.symptom.Counts(/*strict=*/true) &&
+           !finding.symptom.Counts(summary.subject.strict);
+  };
+  if (std::any_of(summary.findings.begin(), summary.findings.end(),
+                  is_strict_only)) {
+    text += "What breaks only the strict reading fails a run with --strict.\n";
   }
   return text + Cat(Interrupted() || !summary.report.failure.ok()
                         ? "Stopped early. "
@@ -117,9 +139,7 @@ std::string SummaryAsJson(const Summary& summary) {
     json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];
   }
   for (size_t i = 0; i < kPropertyCount; ++i) {
-    const std::string_view id = kProperties[i].id;
-    json["verdicts"][Cat(id)] =
-        Name(JudgeProperty(id, total.exercised[i], summary.findings));
+    json["verdicts"][Cat(kProperties[i].id)] = Name(summary.VerdictOn(i));
   }
   for (size_t i = 0; i < kKernelPathNames.size(); ++i) {
     json["kernels"][Cat(kKernelPathNames[i])] = total.on_path[i];
@@ -130,7 +150,7 @@ std::string SummaryAsJson(const Summary& summary) {
         {"seeds", of_target.seeds},
         {"corpus", FilesBelow(summary.folder.corpus(target)).size()}};
     for (const auto& [engine, coverage] : of_target.coverage) {
-      json["targets"][Cat(Name(target))]["coverage"][EngineName(engine)] =
+      json["targets"][Cat(Name(target))]["coverage"][Cat(Name(engine))] =
           coverage;
     }
   }
@@ -139,7 +159,9 @@ std::string SummaryAsJson(const Summary& summary) {
     json["findings"].push_back({{"id", finding.symptom.id},
                                 {"signature", finding.symptom.signature},
                                 {"status", Name(finding.status)},
-                                {"fails", FailsRun(finding, summary.fail_on)},
+                                {"ground", Name(finding.symptom.ground)},
+                                {"waived", finding.symptom.is_waived},
+                                {"fails", summary.Fails(finding)},
                                 {"target", Name(finding.target)},
                                 {"detail", finding.symptom.detail},
                                 {"reproducer", finding.reproducer().string()},

@@ -20,7 +20,11 @@ struct Summary {
   const CampaignFolder& folder;
   const FleetReport& report;
   const std::vector<FindingRecord>& findings;
+  const Result& abilities;
   FailOn fail_on;
+
+  PropertyVerdict VerdictOn(size_t property) const;
+  bool Fails(const FindingRecord& finding) const;
 };
 
 std::string SummaryAsText(const Summary& summary);

@@ -11,7 +11,7 @@ std::vector<PlotLine> CoverageLines(const std::vector<HistorySample>& samples,
   for (const Target target : AllTargets()) {
     PlotLine line{.colour = static_cast<size_t>(target)};
     for (const HistorySample& sample : samples) {
-      const auto of_engine = sample.coverage.find(EngineName(engine));
+      const auto of_engine = sample.coverage.find(Cat(Name(engine)));
       if (of_engine == sample.coverage.end()) continue;
       const auto count = of_engine->second.find(Cat(Name(target)));
       if (count == of_engine->second.end()) continue;

@@ -47,7 +47,7 @@ class JunitSuite {
 
 // A finding that does not fail the run skips its case, which did not pass.
 void AddJunitCase(JunitSuite& suite, const char* group, const std::string& name,
-                  std::vector<FindingRecord> findings, FailOn fail_on,
+                  std::vector<FindingRecord> findings, const Summary& summary,
                   std::string_view why_skipped) {
   std::erase_if(findings, [](const FindingRecord& finding) {
     return !finding.has_shown;
@@ -60,7 +60,7 @@ void AddJunitCase(JunitSuite& suite, const char* group, const std::string& name,
   std::string message;
   std::string text;
   for (const FindingRecord& finding : findings) {
-    fails |= FailsRun(finding, fail_on);
+    fails |= summary.Fails(finding);
     message += Cat(message.empty() ? "" : "; ", finding.symptom.signature, " (",
                    Name(finding.status), ")");
     text += Cat(finding.symptom.explanation, "\n",
@@ -81,14 +81,13 @@ std::string SummaryAsJunit(const Summary& summary) {
   const Tally total = summary.report.Total();
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const Property& property = kProperties[i];
-    const PropertyVerdict verdict =
-        JudgeProperty(property.id, total.exercised[i], summary.findings);
+    const PropertyVerdict verdict = summary.VerdictOn(i);
     AddJunitCase(suite, "properties", Cat(property.id, " ", property.name),
-                 by_id[static_cast<Id>(i)], summary.fail_on,
+                 by_id[static_cast<Id>(i)], summary,
                  verdict == PropertyVerdict::kHeld ? "" : Name(verdict));
   }
   AddJunitCase(suite, "run", "No crash, hang or difference from the model",
-               by_id[Id::kDiff], summary.fail_on,
+               by_id[Id::kDiff], summary,
                total.executions > 0 ? "" : "nothing was played");
   const absl::Status& failure = summary.report.failure;
   suite.Add("run", "The run ended", failure.ok() ? nullptr : "error",

@@ -113,8 +113,11 @@ Markup FindingCard(const FindingRecord& finding) {
   return Tag(
       "article",
       {{"id", AnchorOf(finding)}, {"class", Cat(Name(finding.status))}},
-      Series(Tag("h4", Series(Badge(Name(finding.status)), " ",
-                              finding.symptom.signature)),
+      Series(Tag("h4",
+                 Series(Badge(Name(finding.status)), " ",
+                        finding.symptom.is_waived ? Series(Badge("waived"), " ")
+                                                  : Markup(),
+                        finding.symptom.signature)),
              facts,
              Classed("div", "beside",
                      Series(block("What happened", finding.symptom.explanation),
@@ -129,12 +132,18 @@ class ChapterWriter {
                 const TheoremsById& theorems)
       : chapter_(chapter), folder_(folder), theorems_(theorems) {
     for (const RunRecord& run : chapter.runs) {
-      for (const auto& [id, times] : run.exercised) exercised_[id] += times;
+      for (const auto& [id, times] : run.exercised)
+        exposure_[id].exercised += times;
+      for (const auto& [id, times] : run.waived) exposure_[id].waived += times;
       for (const auto& [name, count] : run.executions) {
         by_target_[name] += count;
       }
       seconds_ += run.samples.back().seconds;
       executions_ += run.samples.back().executions;
+    }
+    if (chapter.runs.empty()) return;
+    for (const auto& [id, why] : chapter.runs.back().not_checked) {
+      exposure_[id].is_checked = false;
     }
   }
 
@@ -165,7 +174,7 @@ class ChapterWriter {
   }
 
   PropertyVerdict VerdictOf(const Property& property) {
-    return JudgeProperty(property.id, exercised_[Cat(property.id)],
+    return JudgeProperty(property.id, exposure_[Cat(property.id)],
                          chapter_.findings);
   }
 
@@ -230,10 +239,10 @@ class ChapterWriter {
                        property.section.empty()
                            ? ""
                            : Cat(" (RFC 6455, ", property.section, ")"))}},
-        Series(Tag("header",
-                   Series(Tag("b", id),
-                          Classed("span", "times", Grouped(exercised_[id])),
-                          badge)),
+        Series(Tag("header", Series(Tag("b", id),
+                                    Classed("span", "times",
+                                            Grouped(exposure_[id].exercised)),
+                                    badge)),
                Tag("p", property.name), Tag("code", names)));
   }
 
@@ -255,7 +264,7 @@ class ChapterWriter {
   const Chapter& chapter_;
   const CampaignFolder& folder_;
   const TheoremsById& theorems_;
-  CountsByName exercised_;
+  std::map<std::string, Exposure> exposure_;
   CountsByName by_target_;
   double seconds_ = 0;
   uint64_t executions_ = 0;

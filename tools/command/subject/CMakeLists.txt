@@ -1,6 +1,8 @@
 target_sources(wsfuzz_command PRIVATE
   checkout.cc
+  implementation.cc
   mutant_list.cc
   player.cc
   subject.cc
-  symptom.cc)
+  symptom.cc
+  waiver_file.cc)

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "fuzz/scenario/engine_form.h"
+#include "tools/command/support/console.h"
 
 namespace wsfuzz {
 namespace {
@@ -42,6 +43,27 @@ Bytes Packet(const Scenario& scenario, RequestKind kind) {
 }
 
 }  // namespace
+
+std::vector<Symptom> Examination::Faults() const {
+  std::vector<Symptom> faults;
+  if (symptom && result.objections.empty()) faults.push_back(*symptom);
+  for (const std::vector<Objection>* list :
+       {&result.objections, &result.waived}) {
+    for (const Objection& objection : *list) {
+      faults.push_back(SymptomOf(objection));
+      faults.back().is_waived = list == &result.waived;
+      if (objection.ground == Ground::kExact) break;
+    }
+  }
+  return faults;
+}
+
+std::optional<Symptom> Examination::Find(std::string_view signature) const {
+  for (const Symptom& fault : Faults()) {
+    if (fault.signature == signature) return fault;
+  }
+  return std::nullopt;
+}
 
 class Player::Process {
  public:
@@ -149,12 +171,32 @@ Player::~Player() = default;
 absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
                                             RequestKind kind,
                                             absl::Duration hang_time) {
+  ASSIGN_OR_RETURN(Examination examination, Play(scenario, kind, hang_time));
+  if (std::optional<Symptom>& symptom = examination.symptom) {
+    symptom->is_waived =
+        programs_.waivers.Find(symptom->signature, symptom->ground) != nullptr;
+  }
+  return examination;
+}
+
+absl::StatusOr<Result> Player::Abilities() {
+  ASSIGN_OR_RETURN(Examination examination,
+                   Play({}, RequestKind::kAbilities, kHangTime));
+  if (examination.symptom) {
+    return Error("the player could not start: ",
+                 examination.symptom->explanation, examination.report);
+  }
+  return std::move(examination.result);
+}
+
+absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
+                                         RequestKind kind,
+                                         absl::Duration hang_time) {
   Process::Reply reply;
   if (!process_) {
     ASSIGN_OR_RETURN(process_, Process::Start(programs_, /*symbolize=*/false));
-    // An empty scenario goes first, so that starting up counts against no
-    // other's time. What dies of it would die of any.
-    reply = process_->Ask(Packet({}, RequestKind::kVerdict),
+    // This goes first, so that starting up counts against no scenario's time.
+    reply = process_->Ask(Packet({}, RequestKind::kAbilities),
                           AllowanceFor({}, kHangTime));
   }
   if (process_->has_answered()) {
@@ -180,12 +222,15 @@ absl::StatusOr<Examination> Player::Autopsy(Process& dead,
   const int status = dead.Wait();
   ASSIGN_OR_RETURN(const std::string log, dead.Log());
   const std::optional<Symptom> unsymbolized = ReadReport(log);
+  const std::string complaint(
+      absl::StripPrefix(absl::StripAsciiWhitespace(log), "wsfuzz: "));
   if (!unsymbolized && !dead.has_answered()) {
-    return Error("the player could not start (status ", status, ")\n", log);
+    return status == kSetupFailed ? Error(complaint)
+                                  : Error("the player could not start (status ",
+                                          status, ")\n", log);
   }
   if (!unsymbolized && status == kSetupFailed) {
-    return absl::UnimplementedError(
-        absl::StripPrefix(absl::StripAsciiWhitespace(log), "wsfuzz: "));
+    return absl::UnimplementedError(complaint);
   }
   if (!unsymbolized) {
     return Examination{
@@ -206,6 +251,22 @@ absl::StatusOr<Examination> Player::Autopsy(Process& dead,
   symptom_by_fingerprint_[fingerprint] = symptom;
   return Examination{.symptom = symptom,
                      .report = report.empty() ? log : report};
+}
+
+absl::StatusOr<std::vector<Target>> ServedTargets(
+    const std::vector<Target>& named, const Result& abilities) {
+  std::vector<Target> served;
+  for (const Target target : TargetsOrAll(named)) {
+    const std::string& lack =
+        abilities.target_lacks[static_cast<size_t>(target)];
+    if (lack.empty()) {
+      served.push_back(target);
+    } else if (!named.empty()) {
+      return Error(Printable(abilities.name), " lacks what target ",
+                   Name(target), " needs: ", lack);
+    }
+  }
+  return served;
 }
 
 }  // namespace wsfuzz

@@ -21,9 +21,15 @@ namespace wsfuzz {
 inline constexpr absl::Duration kHangTime = absl::Seconds(10);
 
 struct Examination {
+  // The finding. It is a waived one only if that ended the player.
   std::optional<Symptom> symptom;
   Result result;       // Empty if the player died.
   std::string report;  // What it printed then, for RequestKind::kEverything.
+
+  // Each separate fault, the waived ones last. Only another library can show
+  // several: an exact endpoint's objections all tell of one.
+  std::vector<Symptom> Faults() const;
+  std::optional<Symptom> Find(std::string_view signature) const;
 };
 
 // Use each from one thread.
@@ -40,9 +46,14 @@ class Player {
       const Scenario& scenario, RequestKind kind,
       absl::Duration hang_time = absl::InfiniteDuration());
 
+  // Its `name` and its two lists of what it lacks.
+  absl::StatusOr<Result> Abilities();
+
  private:
   class Process;
 
+  absl::StatusOr<Examination> Play(const Scenario& scenario, RequestKind kind,
+                                   absl::Duration hang_time);
   absl::StatusOr<Examination> Autopsy(Process& dead, const Scenario& scenario,
                                       RequestKind kind);
 
@@ -52,6 +63,11 @@ class Player {
   // Symbolizing a stack takes far longer than crashing, so it is done once.
   std::map<std::string, Symptom> symptom_by_fingerprint_;
 };
+
+// The targets named, or else all that the implementation serves. Naming one
+// that it does not serve is an error.
+absl::StatusOr<std::vector<Target>> ServedTargets(
+    const std::vector<Target>& named, const Result& abilities);
 
 }  // namespace wsfuzz
 

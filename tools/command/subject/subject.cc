@@ -5,13 +5,12 @@
 
 #include "fuzz/targets/environment.h"
 #include "tools/command/subject/checkout.h"
-#include "tools/command/subject/mutant_list.h"
+#include "tools/command/subject/implementation.h"
+#include "tools/command/subject/waiver_file.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
 namespace {
-
-constexpr std::string_view kMutantPrefix = "mutant:";
 
 absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
   const bool is_memory = subject.sanitizer == "memory";
@@ -31,23 +30,11 @@ absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
   return subject.no_model ? "address-no-model" : "address";
 }
 
-// The name of the CMake target that makes its shared object, if it has one.
-absl::StatusOr<std::string> LibraryOf(const Subject& subject) {
-  const std::string& name = subject.implementation;
-  if (name.starts_with(kMutantPrefix)) {
-    ASSIGN_OR_RETURN(const Mutant mutant,
-                     FindMutant(name.substr(kMutantPrefix.size())));
-    return Cat("mutant_", mutant.name);
-  }
-  if (name == "model" && !subject.WhyNoModel().empty()) {
-    return Error("--impl model cannot be had ", subject.WhyNoModel());
-  }
-  if (name == "core" || name == "model") return "";
-  return Error("--impl is core, model or mutant:NAME, not `", Printable(name),
-               "`");
-}
-
 }  // namespace
+
+std::string_view Name(Engine engine) {
+  return engine == Engine::kAfl ? "afl" : "libfuzzer";
+}
 
 std::string_view Subject::WhyNoModel() const {
   if (sanitizer == "memory") return "under MemorySanitizer";
@@ -59,7 +46,7 @@ std::string Subject::Describe() const {
   const std::string build =
       Cat(Printable(implementation), arch == "i386" ? " as 32-bit code" : "",
           sanitizer == "memory" ? " with MSan" : " with ASan and UBSan");
-  if (implementation == "model") return build;
+  if (implementation == "model" || IsOtherLibrary(implementation)) return build;
   return WhyNoModel().empty() ? Cat(build, ", against the model")
                               : Cat(build, ", by the monitors alone (no model ",
                                     WhyNoModel(), ")");
@@ -91,19 +78,21 @@ absl::StatusOr<std::vector<Programs>> BuildSubjects(
   for (const Target target : targets) {
     wanted.push_back(Programs().fuzzer(target));
   }
-  std::vector<std::string> libraries;
+  std::vector<Path> libraries;
+  std::vector<Programs> built;
   for (const Subject& subject : subjects) {
-    ASSIGN_OR_RETURN(libraries.emplace_back(), LibraryOf(subject));
-    if (!libraries.back().empty()) wanted.push_back(libraries.back());
+    ASSIGN_OR_RETURN(const Implementation found,
+                     FindImplementation(subject, engine));
+    if (!found.build_target.empty()) wanted.push_back(found.build_target);
+    libraries.push_back(found.library);
+    RETURN_IF_ERROR(LoadWaivers(subject, built.emplace_back()));
   }
   ASSIGN_OR_RETURN(const Path folder, BuildPrograms(preset, wanted));
-
-  std::vector<Programs> built;
   for (size_t i = 0; i < subjects.size(); ++i) {
-    const std::string choice = libraries[i].empty()
-                                   ? subjects[i].implementation
-                                   : (folder / (libraries[i] + ".so")).string();
-    built.push_back({folder, {{environment::kImplementation, choice}}});
+    built[i].folder = folder;
+    built[i].environment[environment::kImplementation] =
+        libraries[i].empty() ? subjects[i].implementation
+                             : (folder / libraries[i]).string();
   }
   return built;
 }

@@ -3,10 +3,12 @@
 #ifndef WSFUZZ_TOOLS_COMMAND_SUBJECT_SUBJECT_H_
 #define WSFUZZ_TOOLS_COMMAND_SUBJECT_SUBJECT_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "fuzz/scenario/settings.h"
+#include "fuzz/waivers/waivers.h"
 #include "tools/command/support/files.h"
 #include "tools/command/support/process.h"
 
@@ -14,11 +16,17 @@ namespace wsfuzz {
 
 enum class Engine { kLibFuzzer, kAfl };
 
+// As `--engine` spells it.
+std::string_view Name(Engine engine);
+
 struct Subject {
   std::string implementation = "core";
   std::string sanitizer = "address";  // Or "memory".
   std::string arch = "x86_64";        // Or "i386".
   bool no_model = false;
+  // These two say what counts against it, and are no part of its identity.
+  bool strict = false;
+  std::optional<Path> waivers;
 
   // Why the model is not compared, or nothing if it is.
   std::string_view WhyNoModel() const;
@@ -32,6 +40,7 @@ struct Subject {
 struct Programs {
   Path folder;
   Environment environment;
+  Waivers waivers;
 
   Path player() const;
   Path fuzzer(Target target) const;

@@ -95,7 +95,7 @@ std::string KindOf(const std::string& summary) {
 
 Symptom SymptomOf(const Objection& objection) {
   return {Cat(Name(objection.id)), objection.Signature(), objection.Detail(),
-          objection.Explanation()};
+          objection.Explanation(), objection.ground};
 }
 
 Symptom BareSymptom(std::string_view id, std::string_view detail) {

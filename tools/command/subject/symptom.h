@@ -17,8 +17,15 @@ inline constexpr std::string_view kOutOfMemoryId = "out-of-memory";
 struct Symptom {
   std::string id;  // A property's, DIFF, or the kind of sanitizer report.
   std::string signature;
-  std::string detail;       // One line.
-  std::string explanation;  // Several.
+  std::string detail;              // One line.
+  std::string explanation;         // Several.
+  Ground ground = Ground::kExact;  // As which a crash or a hang counts too.
+  bool is_waived = false;
+
+  // Whether it is held against the implementation, or only shown.
+  bool Counts(bool strict) const {
+    return !is_waived && (strict || ground != Ground::kStrict);
+  }
 };
 
 Symptom SymptomOf(const Objection& objection);

@@ -1,6 +1,7 @@
 #include "fuzz/targets/environment.h"
 #include "tools/command/commands/fuzzing/commands.h"
 #include "tools/command/fuzzing/pruning.h"
+#include "tools/command/subject/player.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -9,8 +10,12 @@ namespace wsfuzz {
 
 ExitOr PruneCommand(const PruneOptions& options) {
   RETURN_IF_ERROR(CampaignFolder::Inspect(options.folder).status());
-  const std::vector<Target> targets = TargetsOrAll(options.targets);
-  ASSIGN_OR_RETURN(Programs programs, BuildSubject(options.subject, targets));
+  ASSIGN_OR_RETURN(
+      Programs programs,
+      BuildSubject(options.subject, TargetsOrAll(options.targets)));
+  ASSIGN_OR_RETURN(const Result abilities, Player(programs).Abilities());
+  ASSIGN_OR_RETURN(const std::vector<Target> targets,
+                   ServedTargets(options.targets, abilities));
   // An input with a finding must end the fuzzer, or it could become a seed.
   programs.environment[environment::kKnown] = "";
   ASSIGN_OR_RETURN(const CampaignFolder folder,

@@ -16,7 +16,9 @@ namespace {
 constexpr double kDefaultSeconds = 60;
 
 absl::StatusOr<CampaignPlan> PlanCampaign(const RunOptions& options,
+                                          const Result& abilities,
                                           FleetPlan fleet) {
+  ASSIGN_OR_RETURN(fleet.targets, ServedTargets(options.targets, abilities));
   fleet.runs = options.runs;
   if (options.seconds || !(options.runs || options.keep_going)) {
     fleet.time = absl::Seconds(options.seconds.value_or(kDefaultSeconds));
@@ -47,11 +49,9 @@ absl::StatusOr<CampaignPlan> PlanCampaign(const RunOptions& options,
 
 ExitOr ExitOf(const Summary& summary) {
   RETURN_IF_ERROR(summary.report.failure);
-  const bool fails =
-      std::any_of(summary.findings.begin(), summary.findings.end(),
-                  [&](const FindingRecord& finding) {
-                    return FailsRun(finding, summary.fail_on);
-                  });
+  const bool fails = std::any_of(
+      summary.findings.begin(), summary.findings.end(),
+      [&](const FindingRecord& finding) { return summary.Fails(finding); });
   return fails ? Exit::kFinding : Exit::kClean;
 }
 
@@ -62,8 +62,10 @@ ExitOr RunCommand(const RunOptions& options) {
   ASSIGN_OR_RETURN(
       const std::vector<Outfit> outfits,
       BuildOutfits({subject}, TargetsOrAll(options.targets), options.engine));
+  Player player(outfits[0].for_player);
+  ASSIGN_OR_RETURN(const Result abilities, player.Abilities());
   ASSIGN_OR_RETURN(const CampaignPlan plan,
-                   PlanCampaign(options, outfits[0].plan));
+                   PlanCampaign(options, abilities, outfits[0].plan));
   const FleetPlan& fleet = plan.fleet;
   ASSIGN_OR_RETURN(const CampaignFolder folder,
                    CampaignFolder::Open(options.folder));
@@ -78,16 +80,15 @@ ExitOr RunCommand(const RunOptions& options) {
            Count(fleet.cores.size(), "core"), ", seed ", fleet.seed,
            is_endless ? ", until Ctrl-C." : "."));
   CatchInterrupts();
-  Player player(outfits[0].for_player);
-  Ledger ledger(folder, subject, player, options.kernels);
+  Ledger ledger(folder, subject, player, options.kernels, plan.passes_known);
   RETURN_IF_ERROR(folder.CheckRoom());
   RETURN_IF_ERROR(ledger.Resume(fleet.targets));
-  HistoryWriter history(folder, subject, fleet);
+  HistoryWriter history(folder, subject, fleet, abilities);
   const FleetReport report = RunCampaign(plan, folder, ledger, history);
 
   const std::vector<FindingRecord> findings = ledger.Findings();
-  const Summary summary{subject, fleet,    folder,
-                        report,  findings, options.fail_on};
+  const Summary summary{subject,  fleet,     folder,         report,
+                        findings, abilities, options.fail_on};
   // A fuzzer that could not start must not read as "no finding".
   if (report.failure.ok() || report.Total().executions > 0 ||
       !findings.empty()) {

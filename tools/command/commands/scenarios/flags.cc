@@ -46,8 +46,10 @@ void AddTriageFlags(Flags flags, TriageOptions& options) {
       .Add("--impl", options.implementations,
            "As for replay. Repeat it to try each file on several, in turn",
            "IMPL")
-      .allow_extra_args(false);
+      .allow_extra_args(false)
+      ->transform(UsualSpelling);
   flags.Build(options.subject);
+  flags.Leniency(options.subject);
   AddPlayFlags(flags, options);
 }
 

@@ -9,21 +9,27 @@ namespace wsfuzz {
 namespace {
 
 std::string VerdictAsText(const Examination& examination) {
-  if (!examination.symptom) return "No violation.\n";
+  const std::vector<Symptom> faults = examination.Faults();
+  if (faults.empty()) return "No violation.\n";
   const Result& result = examination.result;
   std::string text = examination.report;
   if (!result.comparison.empty()) {
     text += Cat("Beside the model:\n", Indent(result.comparison, "  "));
   }
-  text += Cat("Violation: ", examination.symptom->explanation);
+  for (const Symptom& fault : faults) {
+    text +=
+        Cat(fault.is_waived ? "Waived: " : "Violation: ", fault.explanation);
+  }
   for (size_t i = 1; i < result.objections.size(); ++i) {
-    text += Cat("  also: ", result.objections[i].Signature(), "\n");
+    if (result.objections[i].ground == Ground::kExact) {
+      text += Cat("  also: ", result.objections[i].Signature(), "\n");
+    }
   }
   return text;
 }
 
 ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
-                  Player& player) {
+                  Player& player, size_t& excused) {
   ASSIGN_OR_RETURN(const ScenarioFile file,
                    ScenarioFile::Read(path, options.hints));
   // On the wrong target a crash file looks clean.
@@ -52,7 +58,10 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
               "\n", examination.result.timeline, VerdictAsText(examination),
               "\n"));
   }
-  return examination.symptom ? Exit::kFinding : Exit::kClean;
+  const std::optional<Symptom>& symptom = examination.symptom;
+  if (symptom && symptom->Counts(options.subject.strict)) return Exit::kFinding;
+  if (!examination.Faults().empty()) ++excused;
+  return Exit::kClean;
 }
 
 }  // namespace
@@ -65,8 +74,9 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
   ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
   Player player = options.MakePlayer(programs);
   std::map<Exit, size_t> counts;
+  size_t excused = 0;
   for (const Path& path : paths) {
-    const ExitOr exit = ReplayFile(path, options, player);
+    const ExitOr exit = ReplayFile(path, options, player, excused);
     if (!exit.ok() && !absl::IsInvalidArgument(exit.status())) return exit;
     if (!exit.ok()) Note(exit.status());
     ++counts[exit.value_or(Exit::kTrouble)];
@@ -76,7 +86,11 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
     Print(Cat("Played ",
               Count(paths.size() - counts[Exit::kTrouble], "scenario"), " on ",
               options.subject.Describe(), ": ", counts[Exit::kFinding],
-              " with a violation.\n"));
+              " with a violation",
+              excused == 0
+                  ? ""
+                  : Cat(", and ", excused, " with only waived or strict ones"),
+              ".\n"));
   }
   return worst;
 }

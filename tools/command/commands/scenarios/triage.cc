@@ -150,6 +150,8 @@ std::string SortingAsJson(const Sorting& sorting,
   for (const auto& [key, group] : sorting.groups) {
     groups.push_back({{"id", group.reproducer.symptom.id},
                       {"signature", key.first},
+                      {"ground", Name(group.reproducer.symptom.ground)},
+                      {"waived", group.reproducer.symptom.is_waived},
                       {"impl", subjects[key.second].implementation},
                       {"reproducer", group.minimized.string()},
                       {"files", group.files}});
@@ -165,7 +167,8 @@ std::string SortingAsText(const Sorting& sorting,
   for (const auto& [key, group] : sorting.groups) {
     const Subject& subject = subjects[key.second];
     text +=
-        Cat(Count(group.files.size(), "file"), ": ",
+        Cat(Count(group.files.size(), "file"),
+            group.reproducer.symptom.is_waived ? ", waived: " : ": ",
             group.reproducer.symptom.explanation, "\n",
             Indent(WriteTextForm(group.reproducer.scenario), "    "),
             "\n  From:     ", Shown(group.reproducer_file),
@@ -224,7 +227,12 @@ ExitOr TriageCommand(const TriageOptions& options) {
   Print(options.json ? SortingAsJson(sorting, subjects)
                      : SortingAsText(sorting, subjects));
   if (!sorting.unreadable.empty()) return Exit::kTrouble;
-  return sorting.groups.empty() ? Exit::kClean : Exit::kFinding;
+  for (const auto& [key, group] : sorting.groups) {
+    if (group.reproducer.symptom.Counts(options.subject.strict)) {
+      return Exit::kFinding;
+    }
+  }
+  return Exit::kClean;
 }
 
 }  // namespace wsfuzz

@@ -44,7 +44,7 @@ TEST_F(ReportTest, NamesWhatItCannotRead) {
 TEST_F(ReportTest, HistoryStaysSmallAndRunsAreLaidEndToEnd) {
   const CampaignFolder folder = CampaignFolder::Open("folder").value();
   for (const uint64_t speed : {1000U, 3000U}) {
-    HistoryWriter history(folder, {}, {});
+    HistoryWriter history(folder, {}, {}, {});
     FleetReport report;
     for (uint64_t tenths = 5; tenths <= 3000; tenths += 5) {
       report.elapsed = absl::Milliseconds(100 * tenths);

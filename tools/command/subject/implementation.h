@@ -1,0 +1,29 @@
+// What the value of --impl stands for.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_SUBJECT_IMPLEMENTATION_H_
+#define WSFUZZ_TOOLS_COMMAND_SUBJECT_IMPLEMENTATION_H_
+
+#include <string>
+
+#include "tools/command/subject/subject.h"
+
+namespace wsfuzz {
+
+struct Implementation {
+  std::string build_target;  // Empty if there is nothing to build.
+  // Its shared object, from the folder of the programs. Empty if it is in them.
+  Path library;
+};
+
+absl::StatusOr<Implementation> FindImplementation(const Subject& subject,
+                                                  Engine engine);
+
+// Whether it names a bundled peer or a user's adapter.
+bool IsOtherLibrary(const std::string& name);
+
+// One spelling for each, so that `build/x/` and `./build/x` share findings.
+std::string UsualSpelling(const std::string& name);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_SUBJECT_IMPLEMENTATION_H_
