@@ -24,6 +24,7 @@ constexpr WeightedMutation kMutations[] = {
     {7, Resize},
     {4, PlantCharacter},
     {7, PlantTextFlaw},
+    {3, InterruptCharacter},
     {3, MutatePayloadBytes},
     {8, Cut},
     {5, CallBetweenReads},

@@ -31,6 +31,7 @@ bool ChangeCloseCode(Workpiece& piece);
 bool Resize(Workpiece& piece);
 bool PlantCharacter(Workpiece& piece);
 bool PlantTextFlaw(Workpiece& piece);
+bool InterruptCharacter(Workpiece& piece);
 bool MutatePayloadBytes(Workpiece& piece);
 
 // ordering.cc

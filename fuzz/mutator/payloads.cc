@@ -62,18 +62,33 @@ class Payload {
   bool is_control_ = false;
 };
 
-// Between two characters, so that the text is sound up to that place.
-bool Plant(Workpiece& piece, const Bytes& bytes) {
+uint64_t AnyBlockSize(Random& random) { return uint64_t{8} << random.Below(5); }
+
+Data Filler(uint64_t size) { return Data(AsBytes("a"), size); }
+
+// Between two characters, so that the text is sound up to that place. At times
+// it is padded, so that a block of a bulk loop ends `edge` bytes into it.
+bool Plant(Workpiece& piece, const Data& planted, uint64_t edge) {
   std::optional<Payload> payload = Payload::Any(piece);
   if (!payload) return false;
+  Random& random = piece.random;
   const uint64_t place =
-      payload->CharacterStart(AnyPlace(payload->size(), piece.random));
-  const uint64_t overwritten =
-      piece.random.OneIn(2)
-          ? 0
-          : payload->CharacterStart(place + bytes.size()) - place;
-  payload->Replace(place, overwritten, Data(bytes));
+      payload->CharacterStart(AnyPlace(payload->size(), random));
+  if (random.OneIn(3)) {
+    const uint64_t block = AnyBlockSize(random);
+    Data padded = Filler((block - (place + edge) % block) % block);
+    padded.Add(planted);
+    padded.Add(Filler(AnyPlace(2 * block, random)));
+    payload->Replace(place, 0, padded);
+  } else {
+    const uint64_t end = payload->CharacterStart(place + planted.size());
+    payload->Replace(place, random.OneIn(2) ? 0 : end - place, planted);
+  }
   return true;
+}
+
+bool Plant(Workpiece& piece, const Bytes& bytes) {
+  return Plant(piece, Data(bytes), piece.random.Below(bytes.size() + 1));
 }
 
 }  // namespace
@@ -105,6 +120,26 @@ bool PlantCharacter(Workpiece& piece) {
 
 bool PlantTextFlaw(Workpiece& piece) {
   return Plant(piece, AnyTextFlaw(piece.random));
+}
+
+// A validator must remember an open character across all that it skips: a run
+// of ASCII, or the end of the payload.
+bool InterruptCharacter(Workpiece& piece) {
+  Random& random = piece.random;
+  Data character;
+  while (character.size() < 2) character = Data(AnyCharacter(random));
+  const uint64_t head =
+      random.Between(1, static_cast<size_t>(character.size()) - 1);
+  Data planted = character.Slice(0, head);
+  if (random.OneIn(3)) {
+    std::optional<Payload> payload = Payload::Any(piece);
+    if (payload) payload->Replace(payload->size(), 0, planted);
+    return payload.has_value();
+  }
+  planted.Add(
+      Filler(random.OneIn(3) ? random.Between(1, 200) : AnyBlockSize(random)));
+  planted.Add(character.Slice(head));
+  return Plant(piece, planted, head);
 }
 
 bool MutatePayloadBytes(Workpiece& piece) {

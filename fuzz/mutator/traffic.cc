@@ -32,7 +32,11 @@ size_t InsertFrame(Workpiece& piece, size_t gap, WireFrame frame, Flow flow) {
 size_t SplitFrame(Workpiece& piece, size_t index) {
   const Flow flow = *Flow::Of(piece.steps()[index]);
   WireFrame first = FrameOf(piece.steps()[index]);
-  const uint64_t place = AnyPlace(first.data.size(), piece.random);
+  const uint64_t size = first.data.size();
+  // An empty fragment skips all that is done for each byte.
+  const uint64_t place = piece.random.OneIn(5)
+                             ? piece.random.Pick({uint64_t{0}, size, size})
+                             : AnyPlace(size, piece.random);
   const WireFrame second{.opcode = Opcode::kContinuation,
                          .fin = std::exchange(first.fin, false),
                          .data = first.data.Slice(place)};

@@ -101,7 +101,8 @@ uint16_t AnyValidCloseCode(Random& random) {
 uint16_t AnyCloseCode(Random& random) {
   return static_cast<uint16_t>(random.Pick<uint64_t>(
       {random.Between(999, 1016), random.Between(999, 1016),
-       Near(random.Pick({0U, 1100U, 2000U, 3000U, 5000U}), random),
+       Near(random.Pick({0U, 1100U, 2000U, 3000U, 4000U, 5000U}), random),
+       random.Pick({999U, 1004U, 1006U, 1015U, 2999U, 5000U}),  // Just outside.
        random.Below(5200), random.Next(),
        AnyValidCloseCode(random) ^ uint64_t{1} << random.Below(16)}));
 }
