@@ -1,8 +1,16 @@
 #include "tools/command/fuzzing/engines.h"
 
 #include "tools/command/subject/checkout.h"
+#include "tools/command/subject/implementation.h"
+#include "tools/command/subject/player.h"
 
 namespace wsfuzz {
+namespace {
+
+// Only 100,000 frames in one input come near it.
+constexpr absl::Duration kPatienceWithTheCore = absl::Seconds(2);
+
+}  // namespace
 
 absl::StatusOr<std::vector<Outfit>> BuildOutfits(
     const std::vector<Subject>& subjects, const std::vector<Target>& targets,
@@ -25,6 +33,9 @@ absl::StatusOr<std::vector<Outfit>> BuildOutfits(
                     Engine::kLibFuzzer));
   for (size_t i = 0; i < outfits.size(); ++i) {
     outfits[i].for_player = built[i];
+    outfits[i].plan.patience = IsOtherLibrary(subjects[i].implementation)
+                                   ? kHangTime
+                                   : kPatienceWithTheCore;
     if (uses_libfuzzer) outfits[i].plan.engines[Engine::kLibFuzzer] = built[i];
   }
   return outfits;

@@ -30,6 +30,7 @@ struct FleetPlan {
   InputsByTarget borrowed;
   // For how many rounds in a row a target has gained no coverage.
   std::map<Target, int> idle_rounds;
+  absl::Duration patience;  // As JobPlan has it.
   bool tells_coverage = false;
   bool outlasts_crashes = false;
 };

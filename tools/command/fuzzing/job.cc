@@ -90,6 +90,19 @@ void Job::FollowLog() {
   }
 }
 
+// libFuzzer's own limit goes by the wall clock, and so has to be generous.
+void Job::AbortIfStuck() {
+  const uint64_t executions = ReadTally().executions;
+  const absl::Duration time = child_.ProcessorTime();
+  if (std::exchange(executions_seen_, executions) != executions ||
+      executions == 0) {
+    time_at_last_execution_ = time;
+  } else if (time - time_at_last_execution_ > plan_.patience &&
+             !std::exchange(was_stuck_, true)) {
+    child_.Signal(SIGABRT);
+  }
+}
+
 std::vector<Find> Job::Poll() {
   if (has_ended()) return {};
   status_ = child_.Poll();
@@ -108,6 +121,9 @@ std::vector<Find> Job::Poll() {
     for (Find& find : AflFinds(plan_)) finds.push_back(std::move(find));
   } else if (has_ended()) {
     finds = LibFuzzerFinds(plan_);
+    for (Find& find : finds) find.is_hang |= was_stuck_;
+  } else {
+    AbortIfStuck();
   }
   // An empty file may be one that is not written yet.
   const bool may_be_empty = plan_.engine == Engine::kLibFuzzer && !was_killed_;

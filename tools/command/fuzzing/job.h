@@ -28,6 +28,8 @@ struct JobPlan {
   bool uses_dictionary = true;
   bool tells_coverage = false;
   bool outlasts_crashes = false;  // If its engine can.
+  // Processor time on one input, after which the player is to judge it.
+  absl::Duration patience;
   int niceness = 0;
   std::vector<int> cores;
 
@@ -39,7 +41,7 @@ struct Find {
   Target target;
   Path input;
   Path log;
-  bool is_hang = false;  // By the wall clock.
+  bool is_hang = false;  // Or only slow, which the player will tell.
 };
 
 // What an engine's log has told so far.
@@ -102,6 +104,7 @@ class Job {
 
   bool has_failed() const { return status_.value_or(0) != 0 && !was_killed_; }
   void FollowLog();
+  void AbortIfStuck();
 
   JobPlan plan_;
   Descriptor tally_;
@@ -113,6 +116,9 @@ class Job {
   std::optional<int> status_;
   bool was_asked_to_stop_ = false;
   bool was_killed_ = false;
+  bool was_stuck_ = false;
+  uint64_t executions_seen_ = 0;
+  absl::Duration time_at_last_execution_;
   absl::Time start_ = absl::Now();
   absl::Time next_look_ = absl::InfinitePast();
 };

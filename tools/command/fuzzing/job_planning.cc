@@ -60,6 +60,7 @@ std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
             .uses_dictionary = plan.uses_dictionaries,
             .tells_coverage = plan.tells_coverage,
             .outlasts_crashes = plan.outlasts_crashes,
+            .patience = plan.patience,
             .niceness = NicenessOf(weight, heaviest),
             .cores = plan.cores});
         if (plan.runs) job.runs = (*plan.runs * weight + total - 1) / total;

@@ -108,9 +108,8 @@ absl::StatusOr<Ledger::Entry> Ledger::EnterWith(
   ASSIGN_OR_RETURN(const Finding finding, Confirm(player_, find, how));
   if (finding.is_flaky && find.is_hang) {
     Note(Cat("The ", Name(find.target),
-             " fuzzer timed out on an input that does not hang. The machine "
-             "may be overloaded."));
-    RETURN_IF_ERROR(MoveIntoCorpus({find.input}, folder_.corpus(find.target)));
+             " fuzzer gave up on an input that is slow, but ends."));
+    std::filesystem::remove(find.input);
     return Entry::kOnlySlow;
   }
   ASSIGN_OR_RETURN(std::string original, ReadFile(find.input));

@@ -19,7 +19,7 @@ class Ledger {
     kKnown,
     kExcused,   // It is waived, or breaks only the strict reading.
     kRepeat,    // It has shown in this run, and is to be passed.
-    kOnlySlow,  // An engine's hang that was the machine's doing.
+    kOnlySlow,  // It was taken for a hang, and is none.
   };
 
   Ledger(const CampaignFolder& folder, const Subject& subject, Player& player,

@@ -15,7 +15,7 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
       plan.programs.fuzzer(plan.target),
       Cat("-seed=", plan.seed),
       Cat("-max_len=", kLongestInput),
-      Cat("-timeout=", absl::ToInt64Seconds(2 * kHangTime)),
+      Cat("-timeout=", absl::ToInt64Seconds(6 * kHangTime)),
       Cat("-rss_limit_mb=", kMostMegabytes),
       Cat("-artifact_prefix=", absolute(plan.folder / kArtifactFolder), "/"),
       // Its bookkeeping took a third of the time, and found nothing sooner.

@@ -58,6 +58,10 @@ ExitOr ExitOf(const Summary& summary) {
 }  // namespace
 
 ExitOr RunCommand(const RunOptions& options) {
+  // Better to learn now than after a night that it cannot be written.
+  if (options.junit && !std::filesystem::is_other(*options.junit)) {
+    RETURN_IF_ERROR(WriteFile(*options.junit, UnfinishedRunAsJunit()));
+  }
   const Subject& subject = options.subject;
   ASSIGN_OR_RETURN(
       const std::vector<Outfit> outfits,
@@ -69,10 +73,6 @@ ExitOr RunCommand(const RunOptions& options) {
   const FleetPlan& fleet = plan.fleet;
   ASSIGN_OR_RETURN(const CampaignFolder folder,
                    CampaignFolder::Open(options.folder));
-  // Better to learn now than after a night that it cannot be written.
-  if (options.junit && !std::filesystem::is_other(*options.junit)) {
-    RETURN_IF_ERROR(WriteFile(*options.junit, UnfinishedRunAsJunit()));
-  }
 
   const bool is_endless = !fleet.runs && fleet.time == absl::InfiniteDuration();
   Note(Cat("Fuzzing ", subject.Describe(), ": ",

@@ -95,9 +95,9 @@ TEST_F(RunTest, AStartingInputThatAflSkipsIsAFinding) {
 }
 
 TEST_F(RunTest, AFuzzerThatCannotStartIsNoCleanRun) {
-  setenv("ASAN_OPTIONS", "include=missing-file", 1);
+  setenv("WSFUZZ_KERNELS", "no-such-path", 1);
   const Ended ended = Fuzz({"mask", "--runs=0", "--junit=junit.xml"});
-  unsetenv("ASAN_OPTIONS");
+  unsetenv("WSFUZZ_KERNELS");
   EXPECT_EQ(ended.status, 2);
   EXPECT_EQ(ended.output, "");
   EXPECT_THAT(ended.errors, HasSubstr("the mask fuzzer could not start"));

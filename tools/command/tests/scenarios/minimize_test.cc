@@ -46,7 +46,7 @@ TEST_F(MinimizeTest, SaysWhatItTriedOfAnInputThatIsClean) {
 }
 
 TEST_F(MinimizeTest, ShrinksACrash) {
-  Write("a.ws", "recv ping 00\nsend close 1001 \"ab\"*70\neof\n");
+  Write("a.ws", "recv ping 00\nsend close 1001 \"ab\"*62\neof\n");
   const Ended ended =
       Wsfuzz({"minimize", "--impl=mutant:close-reason-overflows-body", "a.ws",
               "-o", "min.ws", "--json"});
