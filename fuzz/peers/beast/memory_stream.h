@@ -3,13 +3,13 @@
 #ifndef WSFUZZ_FUZZ_PEERS_BEAST_MEMORY_STREAM_H_
 #define WSFUZZ_FUZZ_PEERS_BEAST_MEMORY_STREAM_H_
 
-#include <boost/asio/any_completion_handler.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/buffers_range.hpp>
 #include <boost/beast/core/error.hpp>
 #include <boost/beast/core/role.hpp>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -71,7 +71,7 @@ class MemoryStream {
     for (const asio::mutable_buffer room : beast::buffers_range_ref(buffers)) {
       if (room_.size() == 0) room_ = room;
     }
-    reader_ = Completion(std::forward<Handler>(handler));
+    reader_ = Shared(std::forward<Handler>(handler));
     FinishRead();
   }
 
@@ -79,7 +79,7 @@ class MemoryStream {
   void async_write_some(const Buffers& buffers, Handler&& handler) {
     beast::error_code error;
     const size_t size = write_some(buffers, error);
-    Post(Completion(std::forward<Handler>(handler)), error, size);
+    Post(Shared(std::forward<Handler>(handler)), error, size);
   }
 
   template <typename Handler>
@@ -94,11 +94,17 @@ class MemoryStream {
   friend void beast_close_socket(MemoryStream& stream) { stream.End(); }
 
  private:
-  using Completion =
-      asio::any_completion_handler<void(beast::error_code, size_t)>;
+  using Completion = std::function<void(beast::error_code, size_t)>;
+
+  // Beast's handlers cannot be copied, as std::function requires.
+  template <typename Handler>
+  static Completion Shared(Handler handler) {
+    return [shared = std::make_shared<Handler>(std::move(handler))](
+               beast::error_code error, size_t size) { (*shared)(error, size); };
+  }
 
   void Post(Completion completion, beast::error_code error, size_t size) {
-    asio::post(context_, [done = std::move(completion), error, size]() mutable {
+    asio::post(context_, [done = std::move(completion), error, size] {
       done(error, size);
     });
   }
