@@ -1,6 +1,7 @@
 #include "fuzz/endpoints/session.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "fuzz/endpoints/abilities.h"
 #include "fuzz/endpoints/adapter_check.h"
@@ -50,6 +51,9 @@ void Session::Enter(Moment start, Moment end, Function function) {
   function();
   if (AllocationCount() - own_allocations_ != before && !trace_.allocated) {
     trace_.allocated = start;
+  }
+  if (!unframed_.empty()) {
+    trace_.Add({Event::kSent, end}, std::exchange(unframed_, {}));
   }
 }
 
@@ -166,7 +170,7 @@ void Session::Note(const wsfuzz_event& event) {
       return trace_.Add(
           {Event::kFail, at, event.code, FindId(event.rule ? event.rule : "")});
     case WSFUZZ_EVENT_SENT:
-      return trace_.Add({Event::kSent, at}, data);
+      return NoteSent(at, data);
     case WSFUZZ_EVENT_STATE:
       return trace_.Add({.event = Event::kState,
                          .at = at,
@@ -180,6 +184,24 @@ void Session::Note(const wsfuzz_event& event) {
     case WSFUZZ_EVENT_STALLED:
       if (!trace_.stalled) trace_.stalled = start_;
   }
+}
+
+void Session::NoteSent(Moment at, ByteView piece) {
+  if (Has(endpoint_, WSFUZZ_TRAIT_EXACT)) {
+    return trace_.Add({Event::kSent, at}, piece);
+  }
+  Append(unframed_, piece);
+  ByteView rest = unframed_;
+  for (Header header = ParseHeader(rest);
+       rest.size() >= header.size() &&
+       rest.size() - header.size() >= header.length;
+       header = ParseHeader(rest)) {
+    const size_t size = header.size() + static_cast<size_t>(header.length);
+    trace_.Add({Event::kSent, at}, rest.first(size));
+    rest = rest.subspan(size);
+  }
+  unframed_.erase(unframed_.begin(),
+                  unframed_.end() - static_cast<ptrdiff_t>(rest.size()));
 }
 
 Trace Play(const wsfuzz_endpoint& endpoint, const wsfuzz_receiver& receiver,

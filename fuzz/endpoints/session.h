@@ -43,6 +43,8 @@ class Session : private wsfuzz_host {
 
   void Check(const wsfuzz_event* event) const;
   void Note(const wsfuzz_event& event);
+  // A library writes in any pieces, but a trace reads best frame by frame.
+  void NoteSent(Moment at, ByteView piece);
 
   const wsfuzz_endpoint& endpoint_;
   const wsfuzz_receiver& receiver_;
@@ -54,6 +56,7 @@ class Session : private wsfuzz_host {
   void* self_ = nullptr;
   std::vector<ExactBuffer> lent_;
   Trace trace_;
+  Bytes unframed_;
   size_t offset_ = 0;
   size_t calls_ = 0;
   // The first and the last moment of the read or call under way.

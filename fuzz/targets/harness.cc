@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -17,6 +18,14 @@
 
 namespace wsfuzz {
 namespace {
+
+// The command hears of a finding by the abort, and weighs it itself. To
+// whatever runs a user's own target, every abort is a failure.
+#if defined(WSFUZZ_STANDALONE) && !defined(WSFUZZ_STRICT)
+constexpr bool kStopsAtStrict = false;
+#else
+constexpr bool kStopsAtStrict = true;
+#endif
 
 Tally* MapTally(const char* path) {
   const int file = open(path, O_RDWR | O_CLOEXEC);
@@ -83,7 +92,16 @@ void Harness::Fuzz(ByteView input) {
   outcome.verdict.SetAside([&](const Objection& objection) {
     return lineup_.Waives(objection) || lineup_.Knows(objection);
   });
+  if (!kStopsAtStrict) PassOverStrict(scenario, outcome.verdict);
   if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
+}
+
+void Harness::PassOverStrict(const Scenario& scenario, Verdict& verdict) {
+  for (const Objection& strict : verdict.SetAside(
+           [](const Objection& of) { return of.ground == Ground::kStrict; })) {
+    std::fputs(Describe(scenario, strict).c_str(), stderr);
+    lineup_.known += Cat("\n", strict.Signature(), "\n");
+  }
 }
 
 }  // namespace wsfuzz

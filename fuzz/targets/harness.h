@@ -27,6 +27,8 @@ class Harness {
 
  private:
   void FuzzRaw(ByteView input);
+  // Takes out what breaks no MUST, and shows each signature once.
+  void PassOverStrict(const Scenario& scenario, Verdict& verdict);
 
   Target target_;
   FeatureSink hit_feature_;

@@ -26,10 +26,14 @@ constexpr std::array<void (*)(), kProperties.size()> kAborts = {
 
 }  // namespace violated
 
+std::string Describe(const Scenario& scenario, const Objection& finding) {
+  return Cat("\n", finding.Explanation(), "\nScenario:\n",
+             Indent(WriteTextForm(scenario), "  "), "\n");
+}
+
 void AbortOverViolation(const Scenario& scenario, const Outcome& outcome) {
   const Objection& finding = outcome.verdict.objections()[0];
-  std::string report = Cat("\n", finding.Explanation(), "\nScenario:\n",
-                           Indent(WriteTextForm(scenario), "  "), "\n");
+  std::string report = Describe(scenario, finding);
   if (!outcome.comparison.empty()) {
     report += Cat("Beside the model:\n", outcome.comparison, "\n");
   }

@@ -83,6 +83,22 @@ TEST(Session, DatesEventsByTheirByteOrElseByTheEndOfTheRead) {
   EXPECT_EQ(offsets, (std::vector<size_t>{1, 3, 4, 6}));
 }
 
+TEST(Session, RecordsALibrarysWritesFrameByFrame) {
+  const wsfuzz_endpoint endpoint = TinyEndpoint([](void* self, uint8_t*,
+                                                   size_t) {
+    for (const std::string_view piece : {"\x81", "\x01x\x82\x02", "yz\x89"}) {
+      wsfuzz_report(static_cast<wsfuzz_host*>(self), WSFUZZ_EVENT_SENT,
+                    piece.data(), piece.size());
+    }
+  });
+  const Script script = Expand(ScenarioOf("recv 81"));
+  const Trace trace = Play(endpoint, endpoint.connection, script, script.reads);
+  std::vector<size_t> sizes;
+  for (const Record& record : trace.records())
+    sizes.push_back(record.data_size);
+  EXPECT_EQ(sizes, (std::vector<size_t>{3, 4, 1}));
+}
+
 TEST(Session, AlignsReadsAsTheScenarioSays) {
   const Receive noting = [](void*, uint8_t* data, size_t) {
     escaped_memory = data;

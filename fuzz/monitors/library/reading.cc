@@ -108,12 +108,23 @@ class RunReader {
     ending.is_unjust =
         ending.at <
         std::min({Moment{may_end_from_}, calls.own_close, calls.transport_end});
-    ending.is_handshake =
-        ending.report && !ending.failure && ending.at.offset >= CloseEnd() &&
-        !IsFailureCode(ending.report->code) &&
-        !IsFailureCode(ending.sent_code.value_or(kNoStatus)) &&
-        (ending.report->code == LastCloseBody().code ||
-         reading_.last_close->payload_size == 1);
+    ending.is_handshake = ending.report && !ending.failure &&
+                          ending.at.offset >= CloseEnd() && TakesLastClose();
+  }
+
+  // Some libraries tell of a failure as of a Close, with a code of their own.
+  bool TakesLastClose() const {
+    const Record& report = *reading_.ending.report;
+    const uint16_t sent = reading_.ending.sent_code.value_or(kNoStatus);
+    const CloseBody body = LastCloseBody();
+    if (!IsFailureCode(report.code) && !IsFailureCode(sent)) {
+      return report.code == body.code || reading_.last_close->payload_size == 1;
+    }
+    const bool could_be_over_reason =
+        sent == kProtocolError || sent == kInvalidData || sent != body.code;
+    return !could_be_over_reason && report.code == body.code &&
+           !body.reason.empty() &&
+           Equal(reading_.trace.DataOf(report), body.reason);
   }
 
   // The end of the read or call that `moment` belongs to.

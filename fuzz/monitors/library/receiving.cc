@@ -32,11 +32,17 @@ void ObjectOverFault(const Fault& fault, Ground ground, std::string_view clause,
 void Rules(const Reading& reading, Jury& jury) {
   const Ending& ending = reading.ending;
   for (const auto& [fault, deadline] : reading.lapses) {
-    if (!deadline) continue;
-    // A later fault was put to the test only if the library got that far.
-    if (&fault == &reading.lapses[0].fault || ending.at > *deadline) {
-      jury.Arose(fault.rule);
+    const bool is_first = &fault == &reading.lapses[0].fault;
+    if (!deadline) {
+      // No such frame can end, so only a refusal shows that it was judged.
+      if (is_first && fault.rule == Id::kF10 &&
+          ending.at < reading.calls.transport_end && !ending.is_unjust) {
+        jury.Arose(fault.rule);
+      }
+      continue;
     }
+    // A later fault was put to the test only if the library got that far.
+    if (is_first || ending.at > *deadline) jury.Arose(fault.rule);
     if (ending.at > *deadline || ending.is_handshake) {
       ObjectOverFault(fault, GroundOf(fault.rule), "wrongly accepted", "",
                       jury);
@@ -54,6 +60,17 @@ void Rules(const Reading& reading, Jury& jury) {
   }
 }
 
+// The connection was about to end anyway, and any Close is a lawful answer.
+void ObjectOverRefusedClose(const Ending& ending, Jury& jury) {
+  if (ending.sent_code == kInvalidData) {
+    jury.Object(Ground::kStrict, Id::kM08, ending.at,
+                "wrongly refused in a close reason", "no failure");
+  } else {
+    jury.Object(Ground::kStrict, Id::kS05, ending.at, "valid Close refused",
+                "no failure");
+  }
+}
+
 // M-01 and M-04: a valid stream goes on. The code may say which rule is at
 // fault.
 void ValidStream(const Reading& reading, Jury& jury) {
@@ -65,6 +82,10 @@ void ValidStream(const Reading& reading, Jury& jury) {
   }
   const Ending& ending = reading.ending;
   if (!ending.is_unjust) return;
+  if (reading.last_close && ending.at.offset > reading.last_close->start &&
+      ending.sent_code && reading.delivered.size() >= reading.messages.size()) {
+    return ObjectOverRefusedClose(ending, jury);
+  }
   const auto object = [&](Id id, std::string_view clause) {
     jury.Object(Ground::kMust, id, ending.at, clause, "no failure");
   };
@@ -183,9 +204,19 @@ void CloseReport(const Reading& reading, Jury& jury) {
        Equal(reading.trace.DataOf(*report), body.reason))) {
     return;
   }
-  jury.Object(report || reading.answers_close ? Ground::kStrict : Ground::kMust,
-              Id::kS05, duty->at, report ? "wrongly reported" : "not reported",
-              Cat("close ", body.code, " ", Excerpt(body.reason)));
+  const auto object = [&](Ground ground, std::string_view clause) {
+    jury.Object(ground, Id::kS05, duty->at, clause,
+                Cat("close ", body.code, " ", Excerpt(body.reason)));
+  };
+  if (report) return object(Ground::kStrict, "wrongly reported");
+  if (reading.calls.own_close < duty->at) {
+    return object(Ground::kStrict, "not reported while closing");
+  }
+  if (reading.ending.sent_code && reading.ending.failure) {
+    return ObjectOverRefusedClose(reading.ending, jury);
+  }
+  object(reading.answers_close ? Ground::kStrict : Ground::kMust,
+         "not reported");
 }
 
 // the transport's end does not pass for a closing handshake.

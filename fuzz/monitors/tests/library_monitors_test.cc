@@ -47,6 +47,11 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv text ff", "byte 7 text ff; fail 0", "M-08 wrongly accepted in text"},
       {"recv text ff", "byte 7 sent 880203e8", "[M-08 wrong code in text]"},
       {"recv close 1000 ff", "byte 9 close 1000 ff; sent 8800", "M-08 wrongly accepted in a close reason"},
+      {"recv close 1009 ff", "byte 9 close 1009 ff; sent 880203f1", "M-08 wrongly accepted in a close reason"},
+      {"recv close 1000 61", "byte 9 sent 880203ef; fail 0", "[M-08 wrongly refused in a close reason]"},
+      {"wire close 3000 61; read 8", "byte 8 sent 880203ea", "[S-05 valid Close refused]"},
+      {"send close; recv close", "call 1 sent 8800", "[S-05 not reported while closing]", WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
+      {"recv close", "", "S-05 not reported", WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
       {"recv close 999", "byte 8 close 999; sent 8800", "[M-07 wrongly accepted]"},
       {"recv text length 9223372036854775808", "byte 14 text", "[F-10 wrongly accepted]"},
       {"limit 1; recv binary 0000", "", "X-04 wrongly accepted"},
@@ -94,6 +99,16 @@ TEST(LibraryMonitors, AStrictObjectionHidesNoMustAndBegetsNone) {
   });
 }
 // clang-format on
+
+TEST(LibraryMonitors, WaitingOnAnEndlessFrameIsNoFaultAndNoPass) {
+  for (const std::string_view trace : {"", "byte 14 fail 0"}) {
+    const Verdict verdict =
+        OfLibraryCase({"recv text length 9223372036854775808", trace});
+    EXPECT_TRUE(verdict.clean());
+    EXPECT_EQ(verdict.exercised()[static_cast<size_t>(Id::kF10)] == 0,
+              trace.empty());
+  }
+}
 
 TEST(LibraryMonitors, AnExcusedObjectionLeavesTheOthers) {
   Verdict verdict = OfLibraryCase({"recv text rsv1; recv opcode 3", ""});

@@ -48,7 +48,7 @@ TEST(Library, ThatTakesEveryFreedomIsNeverAccused) {
   ablest.traits = WSFUZZ_TRAIT_CHECKS_STATE | WSFUZZ_TRAIT_REPORTS_STATE;
   ablest.end_transport = [](void*) {};
   for (size_t i = 0; i < kPropertyCount; ++i) {
-    // No frame that breaks F-10 can end, so only acting on it is a fault.
+    // Few random scenarios have such a length, and few such frames are refused.
     if (static_cast<Id>(i) == Id::kF10) continue;
     EXPECT_EQ(exercised[i] > 0, Lack(ablest, static_cast<Id>(i)).empty())
         << kProperties[i].id;
