@@ -31,7 +31,10 @@ std::string DescribeWord(std::string_view word) {
   for (const auto& [character, name] : kLookalikes) {
     if (word.find(character) != std::string_view::npos) return Cat(name);
   }
-  return Excerpt(AsBytes(word));
+  const bool is_plain = std::all_of(
+      word.begin(), word.end(), [](char c) { return c >= ' ' && c <= '~'; });
+  return Cat(is_plain ? "" : "a word that is not plain ASCII, in hex ",
+             Excerpt(AsBytes(word)));
 }
 
 }  // namespace

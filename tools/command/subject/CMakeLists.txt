@@ -4,5 +4,4 @@ target_sources(wsfuzz_command PRIVATE
   mutant_list.cc
   player.cc
   subject.cc
-  symptom.cc
-  waiver_file.cc)
+  symptom.cc)

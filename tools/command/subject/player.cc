@@ -174,7 +174,7 @@ absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
   ASSIGN_OR_RETURN(Examination examination, Play(scenario, kind, hang_time));
   if (std::optional<Symptom>& symptom = examination.symptom) {
     symptom->is_waived =
-        programs_.waivers.Find(symptom->signature, symptom->ground) != nullptr;
+        waivers_.Find(symptom->signature, symptom->ground) != nullptr;
   }
   return examination;
 }
@@ -198,6 +198,7 @@ absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
     // This goes first, so that starting up counts against no scenario's time.
     reply = process_->Ask(Packet({}, RequestKind::kAbilities),
                           AllowanceFor({}, kHangTime));
+    if (reply.answer) waivers_ = DecodeResult(*reply.answer).waivers;
   }
   if (process_->has_answered()) {
     reply =

@@ -60,6 +60,7 @@ class Player {
   Programs programs_;
   absl::Duration hang_time_;
   std::unique_ptr<Process> process_;
+  Waivers waivers_;  // The player cannot apply them to what ends it.
   // Symbolizing a stack takes far longer than crashing, so it is done once.
   std::map<std::string, Symptom> symptom_by_fingerprint_;
 };

@@ -6,7 +6,6 @@
 #include "fuzz/targets/environment.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/subject/implementation.h"
-#include "tools/command/subject/waiver_file.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -28,6 +27,17 @@ absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
   if (is_memory) return "memory";
   if (is_32_bit) return "address-i386";
   return subject.no_model ? "address-no-model" : "address";
+}
+
+// Never the environment's, which would waive findings unseen.
+Path WaiverFileOf(const Subject& subject) {
+  if (subject.waivers) return absolute(*subject.waivers);
+  for (const Path& folder : {Path(), Path(subject.implementation)}) {
+    const Path path = folder / "wsfuzz.waivers";
+    if (IsOtherLibrary(subject.implementation) && exists(path))
+      return absolute(path);
+  }
+  return "/dev/null";
 }
 
 }  // namespace
@@ -79,20 +89,21 @@ absl::StatusOr<std::vector<Programs>> BuildSubjects(
     wanted.push_back(Programs().fuzzer(target));
   }
   std::vector<Path> libraries;
-  std::vector<Programs> built;
   for (const Subject& subject : subjects) {
     ASSIGN_OR_RETURN(const Implementation found,
                      FindImplementation(subject, engine));
     if (!found.build_target.empty()) wanted.push_back(found.build_target);
     libraries.push_back(found.library);
-    RETURN_IF_ERROR(LoadWaivers(subject, built.emplace_back()));
   }
   ASSIGN_OR_RETURN(const Path folder, BuildPrograms(preset, wanted));
+  std::vector<Programs> built;
   for (size_t i = 0; i < subjects.size(); ++i) {
-    built[i].folder = folder;
-    built[i].environment[environment::kImplementation] =
-        libraries[i].empty() ? subjects[i].implementation
-                             : (folder / libraries[i]).string();
+    const std::string choice = libraries[i].empty()
+                                   ? subjects[i].implementation
+                                   : (folder / libraries[i]).string();
+    built.push_back({folder,
+                     {{environment::kImplementation, choice},
+                      {environment::kWaivers, WaiverFileOf(subjects[i])}}});
   }
   return built;
 }

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "fuzz/scenario/settings.h"
-#include "fuzz/waivers/waivers.h"
 #include "tools/command/support/files.h"
 #include "tools/command/support/process.h"
 
@@ -40,7 +39,6 @@ struct Subject {
 struct Programs {
   Path folder;
   Environment environment;
-  Waivers waivers;
 
   Path player() const;
   Path fuzzer(Target target) const;

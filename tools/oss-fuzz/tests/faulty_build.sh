@@ -7,7 +7,7 @@ cd "$WORK"
 
 cat >target.cc <<END
 extern "C" int access(const char*, int);
-volatile int cells[4096];
+static volatile int cells[4096];
 #define STEP if (size > __COUNTER__) cells[data[0] + __COUNTER__] += data[size - 1];
 #define STEPS STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP
 extern "C" int LLVMFuzzerTestOneInput(const unsigned char* data, unsigned long size) {
