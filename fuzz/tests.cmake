@@ -47,5 +47,13 @@ set_tests_properties(mutants_as_libraries_test PROPERTIES LABELS slow)
 # For fuzzing the judge itself.
 wsfuzz_add_adapter(free_endpoint EXCLUDE_FROM_ALL
   SOURCES targets/tests/free_adapter.cc targets/tests/free_endpoint.cc
+          endpoints/abilities.cc
   LIBRARIES wsfuzz_scenario wsfuzz_warnings
   ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")
+
+# So that the starter's files are linted.
+set(starter ${PROJECT_SOURCE_DIR}/tools/starter/files)
+add_library(starter OBJECT EXCLUDE_FROM_ALL
+  ${starter}/adapter.cc ${starter}/example/example_socket.cc)
+target_include_directories(starter PRIVATE ${starter}/example)
+target_link_libraries(starter PRIVATE wsfuzz::endpoint wsfuzz_warnings)

@@ -1,6 +1,8 @@
 #include "fuzz/endpoints/session.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "fuzz/endpoints/abilities.h"
@@ -142,9 +144,15 @@ void Session::Check(const wsfuzz_event* event) const {
       event,
       Has(endpoint_, WSFUZZ_TRAIT_EXACT) ? SIZE_MAX : end_.offset - offset_,
       &receiver_ != &endpoint_.connection);
-  if (mistake.empty()) return;
-  ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
-                    Describe(end_)));
+  if (!mistake.empty()) {
+    ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
+                      Describe(end_)));
+  }
+  // Most likely the library's own arithmetic, so it must leave a reproducer.
+  if (event->size > PTRDIFF_MAX) {
+    std::fputs("wsfuzz: an event has a negative size\n", stderr);
+    std::abort();
+  }
 }
 
 void Session::Note(const wsfuzz_event& event) {

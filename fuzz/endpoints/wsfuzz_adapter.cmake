@@ -12,12 +12,29 @@
 # The linter does not know cmake_path.
 # cmake-lint: disable=E1120,E1126
 
+cmake_policy(VERSION 3.22)
+
 # Compiles the sources of `library` into `module`, with the library's settings.
 function(wsfuzz_compile_into module library)
+  if(NOT TARGET ${library})
+    message(FATAL_ERROR "INSTRUMENT: no target ${library} is defined yet")
+  endif()
+  get_target_property(type ${library} TYPE)
+  get_target_property(is_imported ${library} IMPORTED)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    target_link_libraries(${module} PRIVATE ${library})
+    return()
+  elseif(is_imported)
+    message(FATAL_ERROR "INSTRUMENT: ${library} is built already. Add its "
+                        "sources to this project, or name it in LIBRARIES.")
+  endif()
+
   get_target_property(folder ${library} SOURCE_DIR)
-  get_target_property(sources ${library} SOURCES)
+  get_property(sources TARGET ${library} PROPERTY SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+    if(NOT source MATCHES "^\\$<")
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+    endif()
     target_sources(${module} PRIVATE ${source})
   endforeach()
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS
@@ -25,10 +42,14 @@ function(wsfuzz_compile_into module library)
     set_property(TARGET ${module} APPEND PROPERTY ${property}
                  $<TARGET_PROPERTY:${library},${property}>)
   endforeach()
-  get_target_property(libraries ${library} LINK_LIBRARIES)
-  if(libraries)
-    target_link_libraries(${module} PRIVATE ${libraries})
+  get_directory_property(definitions DIRECTORY ${folder} COMPILE_DEFINITIONS)
+  target_compile_definitions(${module} PRIVATE ${definitions})
+  get_target_property(standard ${library} CXX_STANDARD)
+  if(standard)
+    target_compile_features(${module} PRIVATE cxx_std_${standard})
   endif()
+  get_property(libraries TARGET ${library} PROPERTY LINK_LIBRARIES)
+  target_link_libraries(${module} PRIVATE ${libraries})
 endfunction()
 
 function(wsfuzz_add_adapter name)
@@ -60,12 +81,17 @@ function(wsfuzz_add_adapter name)
     set_target_properties(${module} PROPERTIES
       PREFIX "" OUTPUT_NAME ${engine} EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL}
       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/adapters/${name})
-    target_link_libraries(${module} PRIVATE
-      wsfuzz_endpoint_interface ${arg_LIBRARIES})
+    target_link_libraries(${module} PRIVATE ${arg_LIBRARIES})
+    if(TARGET wsfuzz::endpoint)
+      target_link_libraries(${module} PRIVATE wsfuzz::endpoint)
+    else()
+      target_include_directories(${module} PRIVATE
+        ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include)
+    endif()
     # The library's own symbols must win over any like-named in the harness.
     target_link_options(${module} PRIVATE LINKER:-Bsymbolic-functions)
-    target_compile_options(${module} PRIVATE
-      ${coverage_${engine}} -gline-tables-only -fno-omit-frame-pointer)
+    target_compile_options(${module} PRIVATE ${coverage_${engine}}
+      $<$<CONFIG:>:-O1> -gline-tables-only -fno-omit-frame-pointer)
     if(arg_SANITIZERS)
       target_compile_options(${module} PRIVATE
         -fsanitize=${arg_SANITIZERS} -fno-sanitize-recover=all)

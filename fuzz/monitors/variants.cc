@@ -21,7 +21,8 @@ void AddRead(std::vector<Reads>& reads, size_t size) {
 
 // Cuts the first `live` bytes as `next_size` says, and otherwise only at calls.
 template <typename NextSize>
-std::vector<Reads> Cut(const Script& script, size_t live, NextSize next_size) {
+std::vector<Reads> CutStream(const Script& script, size_t live,
+                             NextSize next_size) {
   std::vector<Reads> reads;
   reads.reserve(std::min(live, kMostPieces) + script.calls.size() + 1);
   size_t offset = 0;
@@ -74,19 +75,19 @@ std::vector<Recut> RecutsOf(const Script& script, const Reading& reading,
   std::vector<Recut> recuts;
   if (script.wire.size() < 2) return recuts;
 
-  std::vector<Reads> fewest = Cut(script, 0, [] { return SIZE_MAX; });
+  std::vector<Reads> fewest = CutStream(script, 0, [] { return SIZE_MAX; });
   if (CountReads(fewest) != CountReads(script.reads)) {
     recuts.push_back({"when reads are joined", std::move(fewest)});
   }
   const bool is_short = live <= kMostPieces;
   if (is_short) {
-    recuts.push_back(
-        {"in reads of one byte", Cut(script, live, [] { return size_t{1}; })});
+    recuts.push_back({"in reads of one byte",
+                      CutStream(script, live, [] { return size_t{1}; })});
   }
   Random random(live);
   for (int i = is_short ? 1 : 0; i < (many ? 4 : 1); ++i) {
     const size_t longest = std::max(size_t{2} << i, 8 * live / kMostPieces);
-    recuts.push_back({"in reads of uneven sizes", Cut(script, live, [&] {
+    recuts.push_back({"in reads of uneven sizes", CutStream(script, live, [&] {
                         return random.Between(1, random.OneIn(2) ? 3 : longest);
                       })});
   }

@@ -13,6 +13,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wsfuzz)
 set(version_file ${PROJECT_BINARY_DIR}/wsfuzzConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
 install(FILES ${version_file} ${CMAKE_CURRENT_LIST_DIR}/wsfuzzConfig.cmake
+              fuzz/endpoints/wsfuzz_adapter.cmake
         DESTINATION ${package_folder})
 install(EXPORT wsfuzz NAMESPACE wsfuzz:: FILE wsfuzzTargets.cmake
         DESTINATION ${package_folder})

@@ -47,8 +47,11 @@ foreach(pattern IN LISTS WSFUZZ_PACKAGE_MUTANTS)
 endforeach()
 list(TRANSFORM mutants APPEND .so OUTPUT_VARIABLE mutant_libraries)
 
-wsfuzz_build_preset(command wsfuzz)
+wsfuzz_build_preset(command wsfuzz harness)
 wsfuzz_install_from_preset(command bin wsfuzz)
+install(DIRECTORY .build/command/harness DESTINATION ${data_folder})
+install(DIRECTORY tools/starter/files DESTINATION ${data_folder}/tools/starter
+        USE_SOURCE_PERMISSIONS)
 
 file(GLOB fuzzers RELATIVE ${PROJECT_SOURCE_DIR}/dictionaries
      dictionaries/*.dict)

@@ -3,12 +3,14 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <map>
 #include <sstream>
 
+#include "fuzz/mutator/mutator.h"
+#include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/text_form.h"
 #include "fuzz/targets/environment.h"
@@ -17,34 +19,75 @@
 namespace wsfuzz {
 namespace {
 
-TEST(MutantsAsLibraries, AreCaughtForEveryPropertyOfAConnection) {
-  std::map<std::string, int> caught;
+// Faults of the core that are freedoms of any other library.
+constexpr std::string_view kLawfulMutants[] = {
+    "close-reply-always-1000",       // Any valid code may answer.
+    "close-unanswered-mid-message",  // The message may be finished first.
+    "code-5000-accepted",            // These codes may be taken or refused.
+    "later-codes-refused",
+    "eof-reported-when-closed",       // Nothing is delivered or sent.
+    "failure-sends-no-close",         // It may drop the transport.
+    "ping-unanswered-while-closing",  // It may stop after its own Close.
+    "good-prefix-not-streamed",       // Only whole messages count.
+    "key-spent-without-room",         // It chooses its keys.
+    "limit-sees-lower-half",          // Such a frame does not end.
+    "signed-length"};
+
+wsfuzz_endpoint MutantAsLibrary(const std::string& name) {
+  setenv(environment::kImplementation,
+         Cat(WSFUZZ_MUTANT_LIBRARIES, "/mutant_", name, ".so").c_str(),
+         /*replace=*/1);
+  wsfuzz_endpoint mutant = *LineupFromEnvironment().subject;
+  unsetenv(environment::kImplementation);
+  mutant.traits = WSFUZZ_TRAIT_NO_HEAP | WSFUZZ_TRAIT_CHECKS_STATE |
+                  WSFUZZ_TRAIT_CHECKS_ARGUMENTS | WSFUZZ_TRAIT_REPORTS_STATE;
+  return mutant;
+}
+
+// A witness often stops inside the faulty frame, where a library may still
+// wait. So it is also played with more bytes behind it, and then mutated.
+std::string FindingNear(const wsfuzz_endpoint& mutant, Scenario witness) {
+  const Target target = witness.settings.target;
+  std::vector<Bytes> inputs = {EncodeEngineForm(witness)};
+  witness.steps.emplace_back(WireBytes{Data(Bytes(70000))});
+  inputs.push_back(EncodeEngineForm(witness));
+  Random random(1);
+  while (inputs.size() < 400) {
+    inputs.push_back(Mutate(inputs[0], target, 4096, random, nullptr));
+  }
+  for (const Bytes& input : inputs) {
+    const Verdict verdict =
+        Examine({&mutant}, DecodeEngineForm(input, target)).verdict;
+    if (!verdict.clean()) return verdict.objections()[0].Signature();
+  }
+  return "";
+}
+
+TEST(MutantsAsLibraries, AreCaughtUnlessALibraryMayDoSo) {
+  size_t played = 0;
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(WSFUZZ_MUTANT_SOURCES)) {
     const std::string id = file.path().parent_path().filename();
     if (file.path().extension() != ".ws" || !FindId(id)) continue;
     std::ostringstream text;
     text << std::ifstream(file.path()).rdbuf();
-    const auto scenario = std::get<Scenario>(ReadTextForm(text.str()));
-    if (scenario.settings.target > Target::kPair) continue;
+    const auto witness = std::get<Scenario>(ReadTextForm(text.str()));
+    if (witness.settings.target > Target::kPair) continue;
 
     const std::string name = file.path().stem();
-    setenv(environment::kImplementation,
-           Cat(WSFUZZ_MUTANT_LIBRARIES, "/mutant_", name, ".so").c_str(),
-           /*replace=*/1);
-    wsfuzz_endpoint mutant = *LineupFromEnvironment().subject;
-    unsetenv(environment::kImplementation);
-    mutant.traits = WSFUZZ_TRAIT_NO_HEAP | WSFUZZ_TRAIT_CHECKS_STATE |
-                    WSFUZZ_TRAIT_CHECKS_ARGUMENTS | WSFUZZ_TRAIT_REPORTS_STATE;
-    const Verdict verdict = Examine({&mutant}, scenario).verdict;
-    caught[id] += verdict.clean() ? 0 : 1;
-    std::puts(
-        Cat(id, " ", name, ": ",
-            verdict.clean() ? "allowed" : verdict.objections()[0].Signature())
-            .c_str());
+    const wsfuzz_endpoint mutant = MutantAsLibrary(name);
+    if (std::count(std::begin(kLawfulMutants), std::end(kLawfulMutants),
+                   name)) {
+      EXPECT_EQ(FindingNear(mutant, witness), "") << name;
+    } else {
+      // A mutant may corrupt memory once its faulty frame is whole.
+      EXPECT_DEATH(std::_Exit(FindingNear(mutant, witness).empty() ? 0 : 1),
+                   "^$|Sanitizer|runtime error|negative size")
+          << name;
+    }
+    ++played;
   }
-  EXPECT_GT(caught.size(), 30U);
-  for (const auto& [id, count] : caught) EXPECT_GT(count, 0) << id;
+  EXPECT_GT(played, 60U);
 }
 
 }  // namespace

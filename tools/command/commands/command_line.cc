@@ -13,6 +13,7 @@ CommandLine::CommandLine()
       "failure.");
   AddFuzzingCommands(*this);
   AddScenarioCommands(*this);
+  AddLibraryCommands(*this);
   AddMeasuringCommands(*this);
 }
 

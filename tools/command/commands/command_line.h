@@ -35,6 +35,7 @@ class CommandLine {
 
 void AddFuzzingCommands(CommandLine& command_line);
 void AddScenarioCommands(CommandLine& command_line);
+void AddLibraryCommands(CommandLine& command_line);
 void AddMeasuringCommands(CommandLine& command_line);
 
 }  // namespace wsfuzz

@@ -17,5 +17,6 @@ foreach(shard 0 1)
 endforeach()
 
 add_subdirectory(fuzzing)
+add_subdirectory(libraries)
 add_subdirectory(measuring)
 add_subdirectory(scenarios)

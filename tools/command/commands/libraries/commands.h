@@ -1,0 +1,27 @@
+// The subcommands for somebody's own library (docs/libraries.md).
+
+#ifndef WSFUZZ_TOOLS_COMMAND_COMMANDS_LIBRARIES_COMMANDS_H_
+#define WSFUZZ_TOOLS_COMMAND_COMMANDS_LIBRARIES_COMMANDS_H_
+
+#include <vector>
+
+#include "tools/command/commands/exit.h"
+#include "tools/command/subject/subject.h"
+
+namespace wsfuzz {
+
+struct CheckOptions {
+  Subject subject;
+  std::vector<Target> targets;
+  bool json = false;
+};
+ExitOr CheckCommand(const CheckOptions& options);
+
+struct InitOptions {
+  Path folder = ".";
+};
+ExitOr InitCommand(const InitOptions& options);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_COMMANDS_LIBRARIES_COMMANDS_H_

@@ -1,0 +1,1 @@
+target_sources(command_test PRIVATE check_test.cc init_test.cc)

@@ -1,0 +1,93 @@
+#include "fuzz/catalogue.h"
+#include "tools/command/subject/checkout.h"
+#include "tools/command/tests/support.h"
+
+namespace wsfuzz {
+namespace {
+
+class Check : public CommandTest {
+ protected:
+  // The smallest adapter, in C. It ignores all that it is given.
+  static void BuildDeafAdapter(std::vector<std::string> options) {
+    Write("deaf.c", R"(
+      #include <wsfuzz/endpoint.h>
+      static void* Open(const wsfuzz_config* c, wsfuzz_host* h) { return h; }
+      static void Receive(void* self, uint8_t* data, size_t size) { RECEIVE; }
+      static void Destroy(void* self) {}
+      static bool Send(void* self, const wsfuzz_call* call) { return false; }
+      const wsfuzz_endpoint* wsfuzz_get_endpoint(void) {
+        static const wsfuzz_endpoint endpoint = {
+            VERSION, sizeof endpoint, "deaf", WSFUZZ_TRAIT_NO_SERVER,
+            {Open, Receive, Destroy}, Send};
+        return &endpoint;
+      })");
+    std::filesystem::create_directories("deaf");
+    options.insert(options.begin(),
+                   {"clang", "-shared", "-fPIC", "-Wno-macro-redefined",
+                    "deaf.c", "-o", "deaf/libfuzzer.so", "-DVERSION=1",
+                    "-DRECEIVE=", "-I", InCheckout("fuzz/endpoints/include")});
+    ASSERT_TRUE(RunToEnd({options}).ok());
+  }
+};
+
+TEST_F(Check, TheCoreHoldsEveryProperty) {
+  const Ended ended = Wsfuzz({"check", "--json"});
+  EXPECT_EQ(ended.status, 0) << ended.errors;
+  const Json verdicts = ended.json()["verdicts"];
+  ASSERT_EQ(verdicts.size(), kPropertyCount);
+  for (const auto& [id, verdict] : verdicts.items()) {
+    EXPECT_EQ(verdict, "held") << id;
+  }
+}
+
+TEST_F(Check, AMutantBreaksItsProperty) {
+  const Ended ended = Wsfuzz(
+      {"check", "--impl", "mutant:rsv3-unchecked", "--target", "server"});
+  EXPECT_EQ(ended.status, 1) << ended.errors;
+  EXPECT_THAT(ended.output, testing::ContainsRegex("F-07[^\n]*BROKEN"));
+  EXPECT_THAT(ended.output, testing::HasSubstr("seeds/server/F-07-rsv3.ws"));
+}
+
+TEST_F(Check, TellsMustFromStrictFromWaivedFromUnchecked) {
+  BuildDeafAdapter({});
+  Write("wsfuzz.waivers", "\xef\xbb\xbf# ours\r\nF-08: later\r\n");
+  const Ended ended = Wsfuzz({"check", "--impl", "deaf", "--json"});
+  EXPECT_EQ(ended.status, 1) << ended.errors;
+  const Json json = ended.json();
+  EXPECT_EQ(json["verdicts"]["F-07"], "broken");
+  EXPECT_EQ(json["verdicts"]["F-03"], "deviates");
+  EXPECT_EQ(json["verdicts"]["F-08"], "waived");
+  EXPECT_EQ(json["verdicts"]["F-10"], "not exercised");
+  EXPECT_EQ(json["verdicts"]["M-02"], "not checked");
+  EXPECT_EQ(json["not_checked"]["M-02"], "it has no server");
+
+  std::string musts;
+  for (const Json& finding : json["findings"]) {
+    if (finding["ground"] != "must") continue;
+    musts += Cat(finding["signature"].get<std::string>(), ": accepted\n");
+  }
+  Write("wsfuzz.waivers", musts);
+  const Ended lenient = Wsfuzz({"check", "--impl", "deaf"});
+  EXPECT_EQ(lenient.status, 0) << lenient.output;
+  EXPECT_THAT(lenient.output,
+              testing::HasSubstr("Waived: F-07 wrongly accepted: accepted"));
+  EXPECT_EQ(Wsfuzz({"check", "--impl", "deaf", "--strict"}).status, 1);
+}
+
+TEST_F(Check, AnAdaptersMistakeIsNoFinding) {
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"-DVERSION=9", "is for version 9"},
+      {"-Dwsfuzz_get_endpoint=other", "does not define wsfuzz_get_endpoint"},
+      {"-DRECEIVE=void absent(void); absent()", "undefined symbol: absent"},
+      {"-fsanitize-coverage=trace-pc-guard", "was built for AFL++"},
+      {"-DRECEIVE=wsfuzz_report(self, 99, 0, 0)", "of an unknown type"}};
+  for (const auto& [option, message] : mistakes) {
+    BuildDeafAdapter({option});
+    const Ended ended = Wsfuzz({"check", "--impl", "deaf"});
+    EXPECT_EQ(ended.status, 2) << option;
+    EXPECT_THAT(ended.errors, testing::HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace wsfuzz
