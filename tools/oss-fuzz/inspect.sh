@@ -29,7 +29,7 @@ inspect_libraries() {
   while read -r library; do
     is_system_library "$library" || [[ -n $(find "${1%/*}" -name "$library") ]] ||
       fault "it needs the shared library $library"
-  done < <(readelf --dynamic "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]$/\1/p')
+  done < <(readelf --dynamic "$1" 2>/dev/null | sed -n 's/.*(NEEDED).*\[\(.*\)\]$/\1/p')
 }
 
 # The runtimes make a few calls of their own, and ASan's and MSan's hold UBSan's.
@@ -38,11 +38,18 @@ inspect_sanitizer() {
   local -A fewest=([asan]=1000 [msan]=1000 [ubsan]=168) most=([asan]=0 [msan]=3 [ubsan]=200)
   local -A name=([asan]=address [msan]=memory [ubsan]=undefined)
   [[ $ARCHITECTURE == x86_64 ]] || most[ubsan]=280
-  local runtime count
-  while read -r count runtime; do
-    calls[$runtime]=$count
-  done < <(objdump --disassemble --demangle --no-show-raw-insn "$1" |
-    LC_ALL=C grep -F 'san' | LC_ALL=C grep -oP 'callq?\s+[0-9a-f]+ <__\K(a|m|ub)san' | sort | uniq -c)
+  local runtime count callees
+  callees=$(objdump --disassemble --demangle --no-show-raw-insn "$1" 2>/dev/null |
+    LC_ALL=C grep -F 'san' | LC_ALL=C grep -oP 'callq?\s+[0-9a-f]+ <__\K(a|m|ub)san\w*' || true)
+  for runtime in asan msan ubsan; do
+    calls[$runtime]=$(grep -c "^$runtime" <<<"$callees" || true)
+  done
+  # ASan's and MSan's runtimes pass OSS-Fuzz's count by themselves, so this looks
+  # for calls that instrumented code makes.
+  count=$(grep -cE '^(asan_report_(load|store)|msan_warning.*noreturn)' <<<"$callees" || true)
+  if ((count < 20)) && [[ $SANITIZER != undefined ]]; then
+    fault "it lacks the $SANITIZER sanitizer ($count checks in its code)"
+  fi
   for runtime in asan msan ubsan; do
     count=${calls[$runtime]}
     if [[ ${name[$runtime]} == "$SANITIZER" ]]; then
