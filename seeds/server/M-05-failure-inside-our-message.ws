@@ -1,0 +1,4 @@
+# The peer breaks a rule while our own message is unfinished.
+send binary more "a"
+recv cont "b"
+send cont "c"
