@@ -126,7 +126,6 @@ std::string_view MistakeInEvent(const wsfuzz_event* event, size_t most_consumed,
   if (!event) return "a null event";
   const unsigned type = ValueOf(event->type);
   if (type > WSFUZZ_EVENT_STALLED) return "an event of an unknown type";
-  if (!event->data && event->size != 0) return "a size with null data";
   if (event->consumed > most_consumed) {
     return "more bytes consumed than the read holds";
   }

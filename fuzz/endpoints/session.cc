@@ -133,8 +133,9 @@ void Session::Make(const Call& call) {
                             .data = data.data(),
                             .size = data.size()};
   bool accepted = false;
-  Enter(now, now,
-        [&] { accepted = !stopped_ && endpoint_.send(self_, &request); });
+  if (!stopped_ && !(stops_at_end_ && has_sent_close_)) {
+    Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
+  }
   if (!accepted) trace_.Add({Event::kRefused, now});
 }
 
@@ -148,9 +149,11 @@ void Session::Check(const wsfuzz_event* event) const {
     ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
                       Describe(end_)));
   }
-  // Most likely the library's own arithmetic, so it must leave a reproducer.
-  if (event->size > PTRDIFF_MAX) {
-    std::fputs("wsfuzz: an event has a negative size\n", stderr);
+  // These may be the library's own doing, so they must leave a reproducer.
+  if (event->size > PTRDIFF_MAX || (!event->data && event->size != 0)) {
+    std::fputs(
+        "wsfuzz: an event has a negative size, or no data for its size\n",
+        stderr);
     std::abort();
   }
 }
@@ -206,6 +209,7 @@ void Session::NoteSent(Moment at, ByteView piece) {
        header = ParseHeader(rest)) {
     const size_t size = header.size() + static_cast<size_t>(header.length);
     trace_.Add({Event::kSent, at}, rest.first(size));
+    has_sent_close_ |= header.opcode == Opcode::kClose;
     rest = rest.subspan(size);
   }
   unframed_.erase(unframed_.begin(),

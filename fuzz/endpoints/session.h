@@ -50,9 +50,11 @@ class Session : private wsfuzz_host {
   const wsfuzz_receiver& receiver_;
   const wsfuzz_config config_;
   const size_t alignment_;
-  // A library that checks no state is left alone once it reports an end.
+  // A library that checks no state is left alone once it reports an end, and
+  // gets no call once it sends a Close.
   const bool stops_at_end_;
   bool stopped_ = false;
+  bool has_sent_close_ = false;
   void* self_ = nullptr;
   std::vector<ExactBuffer> lent_;
   Trace trace_;

@@ -89,9 +89,13 @@ void Harness::Fuzz(ByteView input) {
     tally_->exercised[i] += outcome.verdict.exercised()[i];
   }
   if (outcome.verdict.clean()) return;
-  outcome.verdict.SetAside([&](const Objection& objection) {
-    return lineup_.Waives(objection) || lineup_.Knows(objection);
-  });
+  for (const Objection& waived : outcome.verdict.SetAside(
+           [&](const Objection& of) { return lineup_.Waives(of); })) {
+    if (waived.id != Id::kDiff)
+      ++tally_->waived[static_cast<size_t>(waived.id)];
+  }
+  outcome.verdict.SetAside(
+      [&](const Objection& of) { return lineup_.Knows(of); });
   if (!kStopsAtStrict) PassOverStrict(scenario, outcome.verdict);
   if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
 }

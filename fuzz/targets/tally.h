@@ -16,6 +16,7 @@ struct Tally {
   uint64_t executions = 0;
   uint64_t expanded_bytes = 0;
   std::array<uint64_t, kPropertyCount> exercised{};
+  std::array<uint64_t, kPropertyCount> waived{};  // Objections.
   // Executions that asked for each path by name and got it.
   std::array<uint64_t, kKernelPathNames.size()> on_path{};
 
@@ -24,6 +25,7 @@ struct Tally {
     expanded_bytes += other.expanded_bytes;
     for (size_t i = 0; i < exercised.size(); ++i) {
       exercised[i] += other.exercised[i];
+      waived[i] += other.waived[i];
     }
     for (size_t i = 0; i < on_path.size(); ++i) on_path[i] += other.on_path[i];
     return *this;

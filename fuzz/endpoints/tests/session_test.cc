@@ -99,6 +99,20 @@ TEST(Session, RecordsALibrarysWritesFrameByFrame) {
   EXPECT_EQ(sizes, (std::vector<size_t>{3, 4, 1}));
 }
 
+TEST(Session, MakesNoCallOfALibraryThatHasSentACloseUnasked) {
+  wsfuzz_endpoint endpoint = TinyEndpoint([](void* self, uint8_t*, size_t) {
+    wsfuzz_report(static_cast<wsfuzz_host*>(self), WSFUZZ_EVENT_SENT,
+                  "\x88\x02\x03\xf1", 4);
+  });
+  endpoint.send = [](void*, const wsfuzz_call*) {
+    ADD_FAILURE();
+    return true;
+  };
+  const Script script = Expand(ScenarioOf("recv 82; send text"));
+  const Trace trace = Play(endpoint, endpoint.connection, script, script.reads);
+  EXPECT_TRUE(trace.First(Event::kRefused));
+}
+
 TEST(Session, AlignsReadsAsTheScenarioSays) {
   const Receive noting = [](void*, uint8_t* data, size_t) {
     escaped_memory = data;

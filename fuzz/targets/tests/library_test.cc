@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "fuzz/mutator/generate.h"
@@ -111,7 +112,7 @@ TEST(Adapter, ForAnotherEngineOrSanitizerIsRefused) {
   EXPECT_NE(MistakeInBuild(own.empty() ? "__msan_init" : "__asan_init"), "");
 }
 
-TEST(AdapterDeathTest, NonsenseInAnEventEndsWithStatus2) {
+TEST(AdapterDeathTest, NonsenseInAnEventIsNamed) {
   static wsfuzz_event event;
   const auto report = [] {
     wsfuzz_endpoint endpoint = CoreWith(0);
@@ -125,7 +126,7 @@ TEST(AdapterDeathTest, NonsenseInAnEventEndsWithStatus2) {
   const auto exits = testing::ExitedWithCode(2);
   EXPECT_EXIT(report(), exits, "`open` returned null");
   event = {.size = 1};
-  EXPECT_EXIT(report(), exits, "core's adapter reported a size with null data");
+  EXPECT_EXIT(report(), testing::KilledBySignal(SIGABRT), "no data for its");
   event = {.type = WSFUZZ_EVENT_STATE};
   std::memset(&event.state, 1, sizeof event.state);
   EXPECT_EXIT(report(), exits, "an unknown state");
