@@ -1,0 +1,99 @@
+"""Tests ws-echo with Python's websockets, Node's ws and Chromium."""
+
+import asyncio
+import contextlib
+import os
+import pathlib
+import signal
+import tempfile
+import unittest
+import unittest.mock
+from collections.abc import AsyncIterator
+
+from websockets.client import connect
+from websockets.exceptions import ConnectionClosed
+
+HERE = pathlib.Path(__file__).resolve().parent
+LIMIT = 16 << 20
+PATIENCE_SECONDS = 120
+
+
+@contextlib.asynccontextmanager
+async def output_of(*command: str) -> AsyncIterator[asyncio.StreamReader]:
+    """Runs a program, and ends it and its children afterwards."""
+    process = await asyncio.create_subprocess_exec(
+        *command, stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT, start_new_session=True)
+    assert process.stdout
+    try:
+        yield process.stdout
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.communicate()
+
+
+async def verdict_of(*command: str) -> str:
+    """Returns the line in which check_echo.js reports, or else all output."""
+    seen = ""
+    async with output_of(*command) as output:
+        while line := await asyncio.wait_for(output.readline(),
+                                             PATIENCE_SECONDS):
+            if b"verdict: " in line:
+                return line.decode()
+            seen += line.decode()
+    return seen
+
+
+class ClientsTest(unittest.IsolatedAsyncioTestCase):
+
+    async def asyncSetUp(self) -> None:
+        asyncio.get_running_loop().set_debug(False)
+        output = await self.enterAsyncContext(
+            output_of(os.environ["WS_ECHO_PROGRAM"], "--port", "0"))
+        self.url = (await output.readline()).decode().split()[-1]
+
+    async def test_python_websockets(self) -> None:
+        messages: list[str | bytes] = [
+            "", "aé€😀", b"", os.urandom(65536), "é" * (LIMIT // 2),
+            os.urandom(LIMIT)]
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            async with connect(self.url, max_size=LIMIT) as socket:
+                self.assertEqual(socket.extensions, [])
+                for message in messages:
+                    await socket.send(message)
+                    self.assertTrue(await socket.recv() == message)
+                await socket.send(["frag", "", "ments"])
+                self.assertEqual(await socket.recv(), "fragments")
+                await (await socket.ping(b"there?"))
+                await socket.close(4000, "done")
+                self.assertEqual(socket.close_code, 4000)
+            async with connect(self.url) as socket:
+                with self.assertRaises(ConnectionClosed):
+                    await socket.send(bytes(LIMIT + 1))
+                    await socket.recv()
+                self.assertEqual(socket.close_code, 1009)
+
+    async def test_node_ws(self) -> None:
+        self.assertIn(
+            "verdict: passed",
+            await verdict_of("node", str(HERE / "check_echo.js"), self.url))
+
+    async def test_chromium(self) -> None:
+        profile = self.enterContext(tempfile.TemporaryDirectory())
+        # A browser that is killed leaves its temporary files behind.
+        self.enterContext(unittest.mock.patch.dict(os.environ, TMPDIR=profile))
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        self.assertIn("verdict: passed", await verdict_of(
+            "chromium", *as_root, "--headless", "--disable-gpu",
+            "--no-first-run", "--enable-logging=stderr",
+            f"--user-data-dir={profile}",
+            # The browser is to reach our server and nothing else.
+            "--disable-background-networking", "--disable-component-update",
+            "--disable-sync", "--disable-quic", "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            f"{(HERE / 'check_echo.html').as_uri()}#{self.url}"))
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
