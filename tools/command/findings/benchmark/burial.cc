@@ -14,6 +14,7 @@ namespace wsfuzz {
 namespace {
 
 constexpr uint64_t kLongestMessage = 1000;
+constexpr size_t kTriesForHarmless = 200;
 // Making the inputs is not what is measured.
 constexpr absl::Duration kHangTimeWhileBurying = absl::Milliseconds(500);
 
@@ -105,7 +106,7 @@ absl::StatusOr<std::vector<Exchange>> HarmlessTraffic(const Specimen& specimen,
   Random random(1);
   std::vector<Exchange> traffic;
   for (size_t total = 0, tries = 0; total < size; ++tries) {
-    if (tries > size) return Error("no traffic is harmless to ", specimen.name);
+    if (tries == kTriesForHarmless && total < size / 100) players = {};
     const Scenario exchange =
         RandomExchange(specimen.reproducer.scenario.settings, random);
     bool is_harmless = ExpandedSize(exchange) > 0;

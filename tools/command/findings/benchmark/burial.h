@@ -26,7 +26,8 @@ absl::StatusOr<std::vector<Specimen>> LoadSpecimens(
 using Exchange = std::vector<Step>;
 
 // Random exchanges, of `size` bytes in engine form, for the reproducer's
-// settings. None shows a symptom by itself on any of `players`.
+// settings. None shows a symptom by itself on any of `players`, unless
+// nearly all do.
 absl::StatusOr<std::vector<Exchange>> HarmlessTraffic(const Specimen& specimen,
                                                       std::span<Player> players,
                                                       size_t size);
