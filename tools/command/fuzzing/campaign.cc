@@ -52,12 +52,11 @@ class Campaign {
   // Gives whether another is to follow.
   absl::StatusOr<bool> RunRound() {
     PlanRound();
-    ASSIGN_OR_RETURN(
-        const FleetReport round,
-        RunFleetWith({std::bind_front(&Campaign::Watch, this),
-                      std::bind_front(&Campaign::Screen, this),
-                      std::bind_front(&Campaign::PassesOver, this)},
-                     round_plan_, folder_));
+    ASSIGN_OR_RETURN(const FleetReport round,
+                     RunFleet({std::bind_front(&Campaign::Watch, this),
+                               std::bind_front(&Campaign::Screen, this),
+                               std::bind_front(&Campaign::PassesOver, this)},
+                              round_plan_, folder_));
     const bool ran_its_time = round.elapsed >= round_plan_.time;
     if (ran_its_time) {
       CountIdleRounds(total_, round, round_plan_.idle_rounds);

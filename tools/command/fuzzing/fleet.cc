@@ -90,7 +90,7 @@ class Fleet {
         watched = now;
         UpdateReport();
         report_.failure.Update(folder_.CheckRoom());
-        report_.failure.Update(hooks_.watch(report_));
+        if (hooks_.watch) report_.failure.Update(hooks_.watch(report_));
       }
     }
   }
@@ -121,17 +121,14 @@ class Fleet {
   }
 
   absl::Status Weigh(const Find& find, Berth& berth) {
-    if (hooks_.passes_over) {
-      ASSIGN_OR_RETURN(const std::string input, ReadFile(find.input));
-      ASSIGN_OR_RETURN(const bool is_passed, hooks_.passes_over(find));
-      // The next job must not start from it.
-      const std::string name = StagedName(input);
-      std::filesystem::remove(folder_.inputs(find.target) / name);
-      berth.is_stuck =
-          !berth.finds.insert(name).second && berth.job->ReadCoverage() == 0;
-      if (is_passed) return absl::OkStatus();
-    }
-    report_.finds.push_back(find);
+    ASSIGN_OR_RETURN(const std::string input, ReadFile(find.input));
+    ASSIGN_OR_RETURN(const bool is_passed, hooks_.passes_over(find));
+    // The next job must not start from it.
+    const std::string name = StagedName(input);
+    std::filesystem::remove(folder_.inputs(find.target) / name);
+    berth.is_stuck =
+        !berth.finds.insert(name).second && berth.job->ReadCoverage() == 0;
+    if (!is_passed) report_.finds.push_back(find);
     return absl::OkStatus();
   }
 
@@ -198,25 +195,10 @@ FleetReport& FleetReport::operator+=(const FleetReport& later) {
   return *this;
 }
 
-absl::StatusOr<FleetReport> RunFleetWith(const FleetHooks& hooks,
-                                         const FleetPlan& plan,
-                                         const CampaignFolder& folder) {
+absl::StatusOr<FleetReport> RunFleet(const FleetHooks& hooks,
+                                     const FleetPlan& plan,
+                                     const CampaignFolder& folder) {
   return Fleet(hooks, plan, folder).Run();
-}
-
-absl::StatusOr<FleetReport> RunFleet(
-    const FleetPlan& plan, const CampaignFolder& folder,
-    const std::function<void(const FleetReport&)>& watch) {
-  const FleetHooks hooks{.watch = [&](const FleetReport& so_far) {
-    watch(so_far);
-    return absl::OkStatus();
-  }};
-  ASSIGN_OR_RETURN(FleetReport report, RunFleetWith(hooks, plan, folder));
-  // One job's failure must not cost us another's find.
-  if (report.finds.empty()) {
-    RETURN_IF_ERROR(report.failure);
-  }
-  return report;
 }
 
 }  // namespace wsfuzz

@@ -56,7 +56,7 @@ struct FleetReport {
   FleetReport& operator+=(const FleetReport& later);
 };
 
-// Those who run a fleet may have a say in it.
+// Those who run a fleet may have a say in it. Only the last is needed.
 struct FleetHooks {
   // Called a few times a second.
   std::function<absl::Status(const FleetReport&)> watch;
@@ -67,14 +67,9 @@ struct FleetHooks {
 };
 
 // Fuzzes until the plan is done, something is found or fails, or Ctrl-C.
-absl::StatusOr<FleetReport> RunFleetWith(const FleetHooks& hooks,
-                                         const FleetPlan& plan,
-                                         const CampaignFolder& folder);
-
-// The same, stopping at any find. A failure with no find is an error.
-absl::StatusOr<FleetReport> RunFleet(
-    const FleetPlan& plan, const CampaignFolder& folder,
-    const std::function<void(const FleetReport&)>& watch);
+absl::StatusOr<FleetReport> RunFleet(const FleetHooks& hooks,
+                                     const FleetPlan& plan,
+                                     const CampaignFolder& folder);
 
 }  // namespace wsfuzz
 

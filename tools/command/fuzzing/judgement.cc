@@ -23,7 +23,7 @@ std::string_view Name(PropertyVerdict verdict) {
 
 Exposure ExposureOf(size_t property, const Tally& tally,
                     const Result& abilities) {
-  return {tally.exercised[property], 0 /*WAIVED*/,
+  return {tally.exercised[property], tally.waived[property],
           abilities.property_lacks[property].empty()};
 }
 

@@ -33,24 +33,46 @@ FleetPlan PlanOfHunt(const MutantsOptions& options, FleetPlan plan, int core,
   return plan;
 }
 
-absl::StatusOr<Hunt> RunHunt(const FleetPlan& plan, const Programs& for_player,
-                             bool is_raw) {
+absl::StatusOr<std::string> IdOf(const Find& find, Player& player,
+                                 bool is_raw) {
+  // The monitors must not name what the raw baseline stumbled on.
+  if (is_raw) {
+    if (find.is_hang) return Cat(kTimeoutId);
+    ASSIGN_OR_RETURN(const std::string log, ReadFile(find.log));
+    return ReadReport(log).value_or(BareSymptom("crash", "")).id;
+  }
+  ASSIGN_OR_RETURN(const Finding finding, Confirm(player, find));
+  return finding.is_flaky && find.is_hang ? "" : finding.reproducer.symptom.id;
+}
+
+// A fault of a shared part breaks many properties. The clock runs until it has
+// shown under an ID that is expected of it.
+absl::StatusOr<Hunt> RunHunt(const Mutant& mutant, const FleetPlan& plan,
+                             const Programs& for_player, bool is_raw) {
   const ScratchFolder scratch;
   ASSIGN_OR_RETURN(const CampaignFolder folder,
                    CampaignFolder::Open(scratch.path()));
-  ASSIGN_OR_RETURN(const FleetReport report,
-                   RunFleet(plan, folder, [](const FleetReport&) {}));
-  Hunt hunt{.seconds = absl::ToDoubleSeconds(report.elapsed)};
-  if (report.finds.empty()) return hunt;
-  // The monitors must not name what the raw baseline stumbled on.
-  if (is_raw) {
-    ASSIGN_OR_RETURN(const std::string log, ReadFile(report.finds[0].log));
-    hunt.found = ReadReport(log).value_or(BareSymptom("crash", "")).id;
-    return hunt;
-  }
   Player player(for_player);
-  ASSIGN_OR_RETURN(const Finding finding, Confirm(player, report.finds[0]));
-  hunt.found = finding.reproducer.symptom.id;
+  Hunt hunt;
+  const auto passes_over = [&](const Find& find) -> absl::StatusOr<bool> {
+    if (hunt.found) return false;
+    ASSIGN_OR_RETURN(const std::string id, IdOf(find, player, is_raw));
+    if (is_raw ||
+        std::count(mutant.expected.begin(), mutant.expected.end(), id) > 0) {
+      hunt.found = id;
+    } else if (!id.empty()) {
+      hunt.others.insert(id);
+    }
+    return !hunt.found;
+  };
+  ASSIGN_OR_RETURN(const FleetReport report,
+                   RunFleet({.passes_over = passes_over}, plan, folder));
+  // One job's failure must not cost us another's find.
+  if (!hunt.found && !report.failure.ok()) return report.failure;
+  if (!hunt.found && !hunt.others.empty()) {
+    hunt.found = hunt.others.extract(hunt.others.begin()).value();
+  }
+  hunt.seconds = absl::ToDoubleSeconds(report.elapsed);
   return hunt;
 }
 
@@ -80,7 +102,8 @@ absl::StatusOr<std::vector<Score>> HuntAll(const MutantsOptions& options,
         const Outfit& outfit = outfits[i / options.repeats];
         ASSIGN_OR_RETURN(
             const Hunt hunt,
-            RunHunt(PlanOfHunt(options, outfit.plan, core, i % options.repeats),
+            RunHunt(mutants[i / options.repeats],
+                    PlanOfHunt(options, outfit.plan, core, i % options.repeats),
                     outfit.for_player, options.baseline == "raw"));
         if (Interrupted()) return absl::OkStatus();
         const std::lock_guard lock(mutex);

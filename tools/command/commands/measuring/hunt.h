@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ namespace wsfuzz {
 struct Hunt {
   std::optional<std::string> found;  // The finding's ID.
   double seconds = 0;
+  std::set<std::string> others;  // IDs under which it showed before.
 
   // A survivor would have taken longer than any that was found.
   bool operator<(const Hunt& other) const {

@@ -64,7 +64,8 @@ Json MutantAsJson(const Mutant& mutant) {
 
 Json HuntAsJson(const Hunt& hunt) {
   return {{"found", hunt.found ? Json(*hunt.found) : Json()},
-          {"seconds", hunt.seconds}};
+          {"seconds", hunt.seconds},
+          {"others", hunt.others}};
 }
 
 std::string ScoresAsJson(const std::vector<Score>& scores) {
