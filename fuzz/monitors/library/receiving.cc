@@ -51,6 +51,8 @@ void Rules(const Reading& reading, Jury& jury) {
   if (reading.lapses.empty() || ending.is_unjust || ending.is_handshake) return;
   const auto& [first, deadline] = reading.lapses[0];
   if (!deadline || ending.at > *deadline) return;
+  // If it let that fault by, its Close is over another.
+  if (reading.delivered.size() > reading.messages.size()) return;
   jury.Arose(Id::kM05);
   const std::vector<uint16_t>& codes = reading.fitting_codes;
   if (ending.sent_code && !codes.empty() &&

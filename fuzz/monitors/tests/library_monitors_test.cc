@@ -45,6 +45,7 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv text rsv1; recv 00", "byte 7 fail 0", "F-07 wrongly accepted"},
       {"wire opcode 3; recv close 1000", "byte 14 close 1000; sent 8800", "F-08 wrongly accepted"},
       {"recv text ff", "byte 7 text ff; fail 0", "M-08 wrongly accepted in text"},
+      {"wire text ff; recv text rsv1", "byte 13 text ff; sent 880203f3", "M-08 wrongly accepted in text"},
       {"recv text ff", "byte 7 sent 880203e8", "[M-08 wrong code in text]"},
       {"recv close 1000 ff", "byte 9 close 1000 ff; sent 8800", "M-08 wrongly accepted in a close reason"},
       {"recv close 1009 ff", "byte 9 close 1009 ff; sent 880203f1", "M-08 wrongly accepted in a close reason"},

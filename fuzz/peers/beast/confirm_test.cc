@@ -41,7 +41,7 @@ Outcome ServerGiven(const std::string& frames) {
 }
 
 TEST(Beast, DeliversHalfACharacterIfTheLastFragmentIsEmpty) {
-  EXPECT_EQ(ServerGiven("\x81\x81\0\0\0\0\xe2"s).error,
+  EXPECT_EQ(ServerGiven("\x01\x80\0\0\0\0\x80\x81\0\0\0\0\xe2"s).error,
             beast::websocket::error::bad_frame_payload);
   const Outcome outcome = ServerGiven("\x01\x81\0\0\0\0\xe2\x80\x80\0\0\0\0"s);
   EXPECT_FALSE(outcome.error) << outcome.error.message();

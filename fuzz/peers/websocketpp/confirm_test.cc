@@ -40,9 +40,9 @@ class Websocketpp : public testing::Test {
   std::vector<std::string> texts;
 };
 
-TEST_F(Websocketpp, DeliversHalfACharacterIfTheLastFragmentIsEmpty) {
+TEST_F(Websocketpp, DeliversAFragmentedTextThatEndsInsideACharacter) {
   Open(/*is_server=*/true);
-  Read("\x01\x81\0\0\0\0\xe2\x80\x80\0\0\0\0"s);
+  Read("\x01\x80\0\0\0\0\x80\x81\0\0\0\0\xe2"s);
   EXPECT_EQ(texts, std::vector{"\xe2"s});
   EXPECT_EQ(sent, "");
 }

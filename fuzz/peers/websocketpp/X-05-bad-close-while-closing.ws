@@ -1,0 +1,3 @@
+# A bad Close is answered although a Close is sent already.
+send close
+recv opcode 8 "a"
