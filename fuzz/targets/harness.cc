@@ -91,8 +91,9 @@ void Harness::Fuzz(ByteView input) {
   if (outcome.verdict.clean()) return;
   for (const Objection& waived : outcome.verdict.SetAside(
            [&](const Objection& of) { return lineup_.Waives(of); })) {
-    if (waived.id != Id::kDiff)
+    if (waived.id != Id::kDiff) {
       ++tally_->waived[static_cast<size_t>(waived.id)];
+    }
   }
   outcome.verdict.SetAside(
       [&](const Objection& of) { return lineup_.Knows(of); });

@@ -94,8 +94,9 @@ TEST(Session, RecordsALibrarysWritesFrameByFrame) {
   const Script script = Expand(ScenarioOf("recv 81"));
   const Trace trace = Play(endpoint, endpoint.connection, script, script.reads);
   std::vector<size_t> sizes;
-  for (const Record& record : trace.records())
+  for (const Record& record : trace.records()) {
     sizes.push_back(record.data_size);
+  }
   EXPECT_EQ(sizes, (std::vector<size_t>{3, 4, 1}));
 }
 

@@ -46,9 +46,6 @@ class Connection {
     RunUntilIdle();
   }
 
-  // Pending operations point at this object.
-  ~Connection() { EndTransport(); }
-
   void Receive(std::string_view bytes) {
     socket_.next_layer().Feed(bytes);
     RunUntilIdle();
@@ -154,7 +151,11 @@ constexpr wsfuzz_endpoint kEndpoint = {
              [](void* self, uint8_t* data, size_t size) {
                From(self)->Receive({reinterpret_cast<char*>(data), size});
              },
-         .destroy = [](void* self) { delete From(self); }},
+         .destroy =
+             [](void* self) {
+               From(self)->EndTransport();  // Pending operations point at it.
+               delete From(self);
+             }},
     .send =
         [](void* self, const wsfuzz_call* call) {
           From(self)->Send(*call);

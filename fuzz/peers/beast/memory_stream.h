@@ -99,8 +99,9 @@ class MemoryStream {
   // Beast's handlers cannot be copied, as std::function requires.
   template <typename Handler>
   static Completion Shared(Handler handler) {
-    return [shared = std::make_shared<Handler>(std::move(handler))](
-               beast::error_code error, size_t size) { (*shared)(error, size); };
+    return
+        [shared = std::make_shared<Handler>(std::move(handler))](
+            beast::error_code error, size_t size) { (*shared)(error, size); };
   }
 
   void Post(Completion completion, beast::error_code error, size_t size) {

@@ -6,8 +6,9 @@ enum Opcode { kContinuation, kText, kBinary, kClose = 8, kPing, kPong };
 
 uint64_t ReadNumber(std::string_view bytes) {
   uint64_t number = 0;
-  for (const char byte : bytes)
+  for (const char byte : bytes) {
     number = number << 8 | static_cast<uint8_t>(byte);
+  }
   return number;
 }
 
@@ -140,7 +141,8 @@ void ExampleSocket::Write(int opcode, std::string_view payload) {
   AppendNumber(frame, length | (is_server_ ? 0 : 0x80), 1);
   AppendNumber(frame, payload.size(), width);
   std::string key;
-  while (!is_server_ && key.size() < 4)
+  while (!is_server_ && key.size() < 4) {
     AppendNumber(key, call_.random_byte(), 1);
+  }
   call_.write(frame + key + Masked(payload, key));
 }
