@@ -58,8 +58,8 @@ endif()
 # Parsing the standard headers is most of the work of compiling a short file,
 # and of linting it. So the files of such a target are compiled as one.
 function(wsfuzz_compile_together target)
+  set(excuse "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16
-    UNITY_BUILD_CODE_BEFORE_INCLUDE
-    "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "${excuse}")
 endfunction()

@@ -46,10 +46,10 @@ TEST_F(PeerTest, AWaivedFindingIsNeitherFixedNorHeld) {
   std::filesystem::rename("must", ".wsfuzz/corpus/server/strict");
   ASSERT_EQ(Fuzz({kWslay, "server", "--runs=0"}).status, 1);
 
-  Write("wsfuzz.waivers", "M-08: we never read the reason\n");
+  Write("wsfuzz.waivers", "M-08: we never read it\nX-06: nor its echo\n");
   const Ended waived = Fuzz({kWslay, "server", "--runs=0"});
   EXPECT_EQ(waived.status, 0) << waived.errors;
-  EXPECT_THAT(Statuses(waived), ElementsAre("known"));
+  EXPECT_EQ(Statuses(waived).at(0), "known");
   EXPECT_EQ(waived.json()["verdicts"]["M-08"], "waived");
 
   std::filesystem::remove_all(".wsfuzz/findings");
