@@ -18,17 +18,17 @@ void* __libc_calloc(size_t count, size_t size);
 void* __libc_realloc(void* memory, size_t size);
 // NOLINTEND(bugprone-reserved-identifier)
 
-void* malloc(size_t size) {
+void* malloc(size_t size) noexcept {
   ++allocation_count;
   return __libc_malloc(size);
 }
 
-void* calloc(size_t count, size_t size) {
+void* calloc(size_t count, size_t size) noexcept {
   ++allocation_count;
   return __libc_calloc(count, size);
 }
 
-void* realloc(void* memory, size_t size) {
+void* realloc(void* memory, size_t size) noexcept {
   ++allocation_count;
   return __libc_realloc(memory, size);
 }

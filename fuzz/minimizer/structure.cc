@@ -127,7 +127,7 @@ void SimplifyFrame(Search& search, size_t index) {
         frame.length = frame.length.value_or(frame.data.size());
         frame.data = frame.data.size() > 8 ? Data() : frame.data;
       }};
-  const WireFrame& original = std::get<WireFrame>(search.best().steps[index]);
+  const auto& original = std::get<WireFrame>(search.best().steps[index]);
   if (original == WireFrame{.opcode = original.opcode}) {
     if (original.opcode != Opcode::kContinuation) return;
   }
@@ -158,6 +158,7 @@ void JoinReads(Search& search) {
   search.Try([](Draft& draft) {
     std::vector<Step> kept;
     bool is_before_call = false;
+    // NOLINTNEXTLINE(modernize-loop-convert): clang 14 has no views::reverse.
     for (auto step = draft.steps.rbegin(); step != draft.steps.rend(); ++step) {
       if (std::holds_alternative<Read>(*step)) {
         if (!std::exchange(is_before_call, false)) continue;

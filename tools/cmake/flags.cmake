@@ -55,11 +55,11 @@ if(WSFUZZ_SOURCE_COVERAGE)
   list(APPEND WSFUZZ_ENGINE_LIBRARIES -fprofile-instr-generate)
 endif()
 
-# Parsing the standard headers is most of the work of compiling a short file,
-# and of linting it. So the files of such a target are compiled as one.
+# Parsing the standard headers is most of the work of compiling a short file.
+# So the files of such a target are compiled as one.
 function(wsfuzz_compile_together target)
-  set(excuse "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-  set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "${excuse}")
+  if(NOT CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES
+      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 28)
+  endif()
 endfunction()

@@ -14,5 +14,6 @@ function(wsfuzz_add_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE
     ${arg_LIBRARIES} GTest::gtest_main wsfuzz_warnings wsfuzz_sanitizers)
+  wsfuzz_compile_together(${name})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()

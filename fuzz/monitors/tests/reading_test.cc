@@ -53,7 +53,7 @@ TEST(Reading, PlacesFramesAndMessages) {
 }
 
 TEST(Reading, FindsTheFirstBrokenRuleAtItsByte) {
-  constexpr std::pair<std::string_view, std::string_view> kCases[] = {
+  constexpr std::pair<std::string_view, std::string_view> kRows[] = {
       // Where two rules are broken, the order of judging decides.
       {"recv opcode 3 rsv3", "F-07 at 1 with 1002"},
       {"recv opcode 11 more", "F-08 at 1 with 1002"},
@@ -80,7 +80,7 @@ TEST(Reading, FindsTheFirstBrokenRuleAtItsByte) {
       // Nothing is read past a Close or the transport's end.
       {"recv close; recv ff", ""},
       {"recv 81; eof; recv 00", ""}};
-  for (const auto& [scenario, fault] : kCases) {
+  for (const auto& [scenario, fault] : kRows) {
     EXPECT_EQ(FaultOf(scenario), fault) << scenario;
   }
 }
@@ -142,7 +142,7 @@ TEST(Reading, DatesSentFramesByTheirFirstAndLastByte) {
 }
 
 TEST(Leeway, LastsToTheEndOfTheFrameOrOfTheMessage) {
-  constexpr std::pair<std::string_view, std::string_view> kCases[] = {
+  constexpr std::pair<std::string_view, std::string_view> kRows[] = {
       {"recv text more rsv1 61; recv cont", "F-07 at 1-7 with 1002"},
       {"recv text rsv1 61 length 2", "F-07 at 1-never with 1002"},
       {"recv close 999 61", "M-07 at 8-9 with 1002"},
@@ -152,7 +152,7 @@ TEST(Leeway, LastsToTheEndOfTheFrameOrOfTheMessage) {
       {"recv text more ff; recv cont more", "M-08 at 7-never with 1007"},
       {"recv text more ff; recv close; recv cont", "M-08 at 7-never with 1007"},
       {"limit 0; recv binary more 00; recv cont", "X-04 at 2-13 with 1009"}};
-  for (const auto& [scenario, fault] : kCases) {
+  for (const auto& [scenario, fault] : kRows) {
     EXPECT_EQ(FaultOf(scenario, {.leeway = true}), fault) << scenario;
   }
 }

@@ -188,7 +188,7 @@ TEST(TextReader, NamesCharactersThatAreHardToSee) {
       {"recv\u00a000", "a no-break space"},
       {"eof\u200b", "a zero-width space"},
       {"eof\n\ufeffeof", "a byte order mark inside the file"},
-      {"\x1b[2J", "1b5b324a"}};
+      {"\x1b[2J", "a word that is not plain ASCII, in hex 1b5b324a"}};
   for (const auto& [text, name] : kCases) {
     EXPECT_NE(MistakeIn(text).find(Cat("found ", name)), std::string::npos)
         << MistakeIn(text);

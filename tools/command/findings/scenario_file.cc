@@ -54,7 +54,7 @@ std::string LeadingComments(absl::string_view text) {
     line = absl::StripAsciiWhitespace(line);
     if (!absl::ConsumePrefix(&line, "#")) break;
     absl::ConsumePrefix(&line, " ");
-    comments += Cat(std::string(line), "\n");
+    comments += Cat(View(line), "\n");
   }
   return comments;
 }

@@ -73,8 +73,9 @@ absl::StatusOr<std::vector<FindingRecord>> ReadFindings(
     if (file.filename() != kRecordName) continue;
     ASSIGN_OR_RETURN(std::optional<FindingRecord> record,
                      ReadJsonFile(file, FindingFromJson));
-    if (!record)
+    if (!record) {
       return InputError(Shown(file), ": no such target, status or ground");
+    }
     record->folder = file.parent_path();
     records.push_back(*std::move(record));
   }

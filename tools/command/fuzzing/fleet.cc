@@ -107,7 +107,7 @@ class Fleet {
     for (const Find& find : job.Poll()) {
       report_.failure.Update(Weigh(find, berth));
     }
-    if (const absl::Status failure = job.Failure(); !failure.ok()) {
+    if (absl::Status failure = job.Failure(); !failure.ok()) {
       RETURN_IF_ERROR(folder_.CheckRoom());
       return failure;
     }

@@ -107,8 +107,9 @@ absl::Status HistoryWriter::Write(const FleetReport& so_far) {
   const Tally total = so_far.Total();
   for (size_t i = 0; i < kPropertyCount; ++i) {
     json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];
-    if (total.waived[i] > 0)
+    if (total.waived[i] > 0) {
       json["waived"][Cat(kProperties[i].id)] = total.waived[i];
+    }
   }
   for (const auto& [target, of_target] : so_far.targets) {
     json["executions"][Cat(Name(target))] = of_target.tally.executions;

@@ -168,7 +168,7 @@ std::string SummaryAsJson(const Summary& summary) {
                                 {"original", finding.original().string()}});
   }
   if (!summary.report.failure.ok()) {
-    json["error"] = std::string(summary.report.failure.message());
+    json["error"] = View(summary.report.failure.message());
   }
   return JsonLine(json);
 }

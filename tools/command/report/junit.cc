@@ -91,7 +91,7 @@ std::string SummaryAsJunit(const Summary& summary) {
                total.executions > 0 ? "" : "nothing was played");
   const absl::Status& failure = summary.report.failure;
   suite.Add("run", "The run ended", failure.ok() ? nullptr : "error",
-            std::string(failure.message()));
+            Cat(View(failure.message())));
   return suite.Write(Cat("wsfuzz: ", summary.subject.Describe()),
                      summary.report.elapsed);
 }

@@ -132,8 +132,9 @@ class ChapterWriter {
                 const TheoremsById& theorems)
       : chapter_(chapter), folder_(folder), theorems_(theorems) {
     for (const RunRecord& run : chapter.runs) {
-      for (const auto& [id, times] : run.exercised)
+      for (const auto& [id, times] : run.exercised) {
         exposure_[id].exercised += times;
+      }
       for (const auto& [id, times] : run.waived) exposure_[id].waived += times;
       for (const auto& [name, count] : run.executions) {
         by_target_[name] += count;

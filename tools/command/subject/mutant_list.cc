@@ -18,7 +18,7 @@ absl::StatusOr<std::vector<Mutant>> ListMutants() {
     Mutant mutant{.name = path.stem()};
     for (absl::string_view line : absl::StrSplit(patch, '\n')) {
       if (absl::ConsumePrefix(&line, "Fault: ")) {
-        mutant.fault = std::string(line);
+        mutant.fault = View(line);
       }
       if (absl::ConsumePrefix(&line, "Expected: ")) {
         mutant.expected = absl::StrSplit(line, ' ', absl::SkipEmpty());

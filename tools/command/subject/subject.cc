@@ -34,8 +34,9 @@ Path WaiverFileOf(const Subject& subject) {
   if (subject.waivers) return absolute(*subject.waivers);
   for (const Path& folder : {Path(), Path(subject.implementation)}) {
     const Path path = folder / "wsfuzz.waivers";
-    if (IsOtherLibrary(subject.implementation) && exists(path))
+    if (IsOtherLibrary(subject.implementation) && exists(path)) {
       return absolute(path);
+    }
   }
   return "/dev/null";
 }
@@ -53,7 +54,7 @@ std::string_view Subject::WhyNoModel() const {
 }
 
 std::string Subject::Describe() const {
-  const std::string build =
+  std::string build =
       Cat(Printable(implementation), arch == "i386" ? " as 32-bit code" : "",
           sanitizer == "memory" ? " with MSan" : " with ASan and UBSan");
   if (implementation == "model" || IsOtherLibrary(implementation)) return build;

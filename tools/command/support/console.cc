@@ -36,7 +36,7 @@ void Note(std::string_view line) { Write(stderr, Cat(line, "\n")); }
 
 void Note(const absl::Status& error) {
   const bool names_its_file = absl::IsInvalidArgument(error);
-  Note(Cat(names_its_file ? "" : "wsfuzz: ", std::string(error.message())));
+  Note(Cat(names_its_file ? "" : "wsfuzz: ", View(error.message())));
 }
 
 void ShowProgress(std::string_view line) {
@@ -74,7 +74,7 @@ std::string ShellWord(std::string_view text) {
     return absl::ascii_isalnum(static_cast<unsigned char>(c)) ||
            std::string_view("%+,-./:=@_").find(c) != std::string_view::npos;
   };
-  const std::string word(text);
+  std::string word(text);
   if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) {
     return word;
   }

@@ -26,6 +26,11 @@
 
 namespace wsfuzz {
 
+// Some builds of Abseil have a string_view of their own.
+inline std::string_view View(absl::string_view text) {
+  return {text.data(), text.size()};
+}
+
 template <typename... Pieces>
 absl::Status Error(const Pieces&... pieces) {
   return absl::UnknownError(Cat(pieces...));

@@ -26,11 +26,11 @@ absl::Status ImportFile(const Path& path, const ImportOptions& options) {
   const Path output =
       options.output / Cat(Name(options.role), "-", Digest(wire),
                            options.form == Form::kText ? ".ws" : "");
-  const absl::Status written =
+  absl::Status written =
       WriteScenarioFile(output, options.form, scenario,
                         Cat("Imported from ", Shown(path.filename()), "."));
   if (written.ok()) return written;
-  return InputError(Shown(path), ": ", std::string(written.message()));
+  return InputError(Shown(path), ": ", View(written.message()));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ absl::StatusOr<Regression> MakeRegression(const RegressOptions& options,
                         .scenario = shown ? shown->scenario : file.scenario()};
   for (const absl::string_view piece :
        absl::StrSplit(file.comments(), '\n', absl::SkipEmpty())) {
-    const std::string line = Printable(std::string(piece));
+    const std::string line = Printable(View(piece));
     if (line.starts_with(kSignatureLabel)) {
       regression.title = line.substr(kSignatureLabel.size());
     } else if (!line.starts_with(kReplayLabel)) {  // It names the old place.

@@ -41,8 +41,7 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
   const absl::StatusOr<Examination> played =
       player.Examine(scenario, RequestKind::kEverything);
   if (absl::IsUnimplemented(played.status())) {
-    return InputError(Shown(path), ": ",
-                      std::string(played.status().message()));
+    return InputError(Shown(path), ": ", View(played.status().message()));
   }
   RETURN_IF_ERROR(played.status());
   const Examination& examination = *played;
@@ -76,7 +75,7 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
   std::map<Exit, size_t> counts;
   size_t excused = 0;
   for (const Path& path : paths) {
-    const ExitOr exit = ReplayFile(path, options, player, excused);
+    ExitOr exit = ReplayFile(path, options, player, excused);
     if (!exit.ok() && !absl::IsInvalidArgument(exit.status())) return exit;
     if (!exit.ok()) Note(exit.status());
     ++counts[exit.value_or(Exit::kTrouble)];

@@ -56,7 +56,7 @@ absl::Status MeasureTriage(const std::vector<Specimen>& specimens) {
     ASSIGN_OR_RETURN(const std::string output, ReadFile(log));
     if (cost.status != 1) return Error("triage failed:\n", output);
     for (const absl::string_view line : absl::StrSplit(output, '\n')) {
-      if (absl::StrContains(line, " file")) Print(std::string(line) + '\n');
+      if (absl::StrContains(line, " file")) Print(Cat(View(line), "\n"));
     }
     rows.push_back({Grouped(count), Decimal(cost.seconds, 1),
                     Decimal(cost.processor_seconds, 1),
