@@ -18,7 +18,7 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
       Cat("-timeout=", absl::ToInt64Seconds(6 * kHangTime)),
       Cat("-rss_limit_mb=", kMostMegabytes),
       Cat("-artifact_prefix=", absolute(plan.folder / kArtifactFolder), "/"),
-      // Its bookkeeping took a third of the time, and found nothing sooner.
+      // Its bookkeeping would take a third of the time.
       "-entropic=0",
       "-print_funcs=0",
       Cat("-verbosity=", plan.tells_coverage),
