@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "fuzz/player/leak_watch.h"
 #include "fuzz/player/result.h"
 #include "fuzz/player/timeline.h"
 #include "fuzz/scenario/engine_form.h"
@@ -90,8 +91,14 @@ int main() {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const wsfuzz::Lineup lineup = wsfuzz::LineupFromEnvironment();
   while (const auto request = wsfuzz::ReadPacket(stdin)) {
-    wsfuzz::WritePacket(answers, wsfuzz::EncodeResult(wsfuzz::Answer(
-                                     lineup, wsfuzz::ByteCursor(*request))));
+    const wsfuzz::LeakWatch watch;
+    const wsfuzz::Bytes answer = wsfuzz::EncodeResult(
+        wsfuzz::Answer(lineup, wsfuzz::ByteCursor(*request)));
+    // Where any allocation breaks X-08, that is the finding.
+    if (!wsfuzz::Has(*lineup.subject, WSFUZZ_TRAIT_EXACT)) {
+      watch.ExitIfLeaked(answer.capacity());
+    }
+    wsfuzz::WritePacket(answers, answer);
   }
   return std::fclose(answers);
 }

@@ -3,19 +3,13 @@
 
 # Prints its path. Needs packages.sh.
 ensure_actionlint() {
-  local version=1.7.12 home manager
+  local version=1.7.12 home
   home=${XDG_CACHE_HOME:-$HOME/.cache}/wsfuzz/actionlint-$version
   PATH=$PATH:$home/bin command -v actionlint && return 0
-  for manager in micromamba mamba conda; do
-    command -v "$manager" >/dev/null || continue
-    say "$manager will install actionlint $version from conda-forge into $home."
-    confirm || return 1
-    rm -rf "$home" # What an interrupted installation left.
-    "$manager" create -q -y -p "$home" --override-channels -c conda-forge \
-      "actionlint=$version" >&2 </dev/null || return 1
-    echo "$home/bin/actionlint"
-    return 0
-  done
+  if conda_installer >/dev/null; then
+    install_from_conda_forge "actionlint=$version" "$home" && echo "$home/bin/actionlint"
+    return
+  fi
   say "Install actionlint, or one of micromamba, mamba and conda."
   return 1
 }

@@ -3,7 +3,7 @@
 
 # Prints the path of a `lake` of that version. Needs packages.sh.
 ensure_lake() {
-  local toolchain version home manager
+  local toolchain version home
   toolchain=$(<"$1/lean-model/lean-toolchain")
   version=${toolchain##*:v}
   home=${XDG_CACHE_HOME:-$HOME/.cache}/wsfuzz/lean-$version
@@ -23,16 +23,10 @@ ensure_lake() {
   fi
 
   say "The model needs Lean $version, which takes about 3.7 GB. (--no-model does without.)"
-  for manager in micromamba mamba conda; do
-    command -v "$manager" >/dev/null || continue
-    say "$manager will install it from conda-forge into $home."
-    confirm || return 1
-    rm -rf "$home" # What an interrupted installation left.
-    "$manager" create -q -y -p "$home" --override-channels -c conda-forge \
-      "lean4=$version" >&2 </dev/null || return 1
-    echo "$home/bin/lake"
-    return 0
-  done
+  if conda_installer >/dev/null; then
+    install_from_conda_forge "lean4=$version" "$home" && echo "$home/bin/lake"
+    return
+  fi
 
   say "elan will download it into ${ELAN_HOME:-$HOME/.elan}."
   confirm || return 1

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs Debian packages, with the user's consent.
+# Installs Debian's and conda-forge's packages, with the user's consent.
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -68,4 +68,17 @@ install_packages() {
   $updated || as_root apt-get update -qq >&2 || return 1
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -q -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Prints the first installer of conda packages that is there, or fails.
+conda_installer() { command -v micromamba || command -v mamba || command -v conda; }
+
+# Usage: install_from_conda_forge PACKAGE=VERSION FOLDER
+install_from_conda_forge() {
+  local installer
+  installer=$(conda_installer)
+  say "${installer##*/} will install $1 from conda-forge into $2."
+  confirm || return 1
+  rm -rf "$2" # What an interrupted installation left.
+  "$installer" create -q -y -p "$2" --override-channels -c conda-forge "$1" >&2 </dev/null
 }

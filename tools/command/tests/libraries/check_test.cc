@@ -74,6 +74,18 @@ TEST_F(Check, TellsMustFromStrictFromWaivedFromUnchecked) {
   EXPECT_EQ(Wsfuzz({"check", "--impl", "deaf", "--strict"}).status, 1);
 }
 
+TEST_F(Check, ALeakIsAFinding) {
+  BuildDeafAdapter(
+      {"-DRECEIVE=void* malloc(size_t); for (int i = 0; i < 9; ++i) self = "
+       "malloc(9)"});
+  Write("a.ws", "role client\nrecv text \"abc\"\n");
+  const Ended ended =
+      Wsfuzz({"minimize", "--impl=deaf", "--json", "a.ws", "-o", "min.ws"});
+  ASSERT_EQ(ended.status, 0) << ended.errors;
+  EXPECT_EQ(ended.json()["id"], "memory-leak");
+  EXPECT_EQ(ended.json()["wire_bytes"], 1);
+}
+
 TEST_F(Check, AnAdaptersMistakeIsNoFinding) {
   const std::pair<const char*, const char*> mistakes[] = {
       {"-DVERSION=9", "is for version 9"},
