@@ -76,6 +76,8 @@ absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
         const absl::StatusOr<Examination> examination =
             player.Examine(scenario, RequestKind::kVerdict,
                            HangTimeWhileShrinking(original.symptom));
+        // The minimizer tries the other role, which an adapter may lack.
+        if (absl::IsUnimplemented(examination.status())) return false;
         failure = examination.status();
         return examination.ok() && examination->Find(signature);
       });

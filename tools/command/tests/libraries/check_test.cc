@@ -74,6 +74,14 @@ TEST_F(Check, TellsMustFromStrictFromWaivedFromUnchecked) {
   EXPECT_EQ(Wsfuzz({"check", "--impl", "deaf", "--strict"}).status, 1);
 }
 
+TEST_F(Check, AFindingKeepsItsRoleWhereTheAdapterHasNoOther) {
+  BuildDeafAdapter({});
+  Write("a.ws", "role client\nrecv text \"abc\"\nrecv ping rsv1 61\n");
+  const Ended ended = Wsfuzz({"minimize", "--impl=deaf", "a.ws", "-o", "b.ws"});
+  ASSERT_EQ(ended.status, 0) << ended.errors;
+  EXPECT_THAT(Read("b.ws"), testing::HasSubstr("\nrole client\n"));
+}
+
 TEST_F(Check, ALeakIsAFinding) {
   BuildDeafAdapter(
       {"-DRECEIVE=void* malloc(size_t); for (int i = 0; i < 9; ++i) self = "
@@ -83,7 +91,7 @@ TEST_F(Check, ALeakIsAFinding) {
       Wsfuzz({"minimize", "--impl=deaf", "--json", "a.ws", "-o", "min.ws"});
   ASSERT_EQ(ended.status, 0) << ended.errors;
   EXPECT_EQ(ended.json()["id"], "memory-leak");
-  EXPECT_EQ(ended.json()["wire_bytes"], 1);
+  EXPECT_EQ(ended.json()["wire_bytes"], 2);  // One empty frame.
 }
 
 TEST_F(Check, AnAdaptersMistakeIsNoFinding) {
