@@ -2,7 +2,7 @@
 
 #include "allocations.h"
 
-#include <cstddef>
+#include <cstdlib>
 
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <cstdlib>
+
 namespace wsfuzz {
 namespace {
 
@@ -29,7 +31,12 @@ Ended Running::Finish() {
           ReadFile(streams_.path() / "errors").value()};
 }
 
-CommandTest::CommandTest() { std::filesystem::current_path(folder_.path()); }
+CommandTest::CommandTest() {
+  std::filesystem::current_path(folder_.path());
+  // A test program that a test builds and starts must run all of its cases.
+  unsetenv("GTEST_TOTAL_SHARDS");
+  unsetenv("GTEST_SHARD_INDEX");
+}
 
 CommandTest::~CommandTest() { std::filesystem::current_path(folder_before_); }
 
