@@ -35,6 +35,8 @@ class Fleet {
     for (const Target target : plan_.targets) {
       RETURN_IF_ERROR(StageInputsOf(target));
     }
+    // The first job runs while the others start.
+    start_ = absl::Now();
     for (const JobPlan& job_plan : PlanJobs(plan_, folder_)) {
       ASSIGN_OR_RETURN(Job job, Job::Start(job_plan));
       berths_.emplace_back().job.emplace(std::move(job));
@@ -72,12 +74,11 @@ class Fleet {
 
   // Returns once all have ended.
   void Supervise() {
-    const absl::Time start = absl::Now();
-    absl::Time watched = start;
+    absl::Time watched = start_;
     absl::Time kill_time = absl::InfiniteFuture();
     for (bool any_runs = true; any_runs; absl::SleepFor(kPollInterval)) {
       const absl::Time now = absl::Now();
-      if (report_.finds.empty()) report_.elapsed = now - start;
+      UpdateElapsed();
       any_runs = false;
       for (Berth& berth : berths_) {
         if (now >= kill_time) berth.job->Kill();
@@ -93,6 +94,10 @@ class Fleet {
         if (hooks_.watch) report_.failure.Update(hooks_.watch(report_));
       }
     }
+  }
+
+  void UpdateElapsed() {
+    if (report_.finds.empty()) report_.elapsed = absl::Now() - start_;
   }
 
   bool IsTimeUp() const { return report_.elapsed >= plan_.time; }
@@ -121,6 +126,8 @@ class Fleet {
   }
 
   absl::Status Weigh(const Find& find, Berth& berth) {
+    // Weighing an earlier find takes time, in which the other jobs run on.
+    UpdateElapsed();
     ASSIGN_OR_RETURN(const std::string input, ReadFile(find.input));
     ASSIGN_OR_RETURN(const bool is_passed, hooks_.passes_over(find));
     // The next job must not start from it.
@@ -168,6 +175,7 @@ class Fleet {
   const FleetHooks& hooks_;
   const FleetPlan& plan_;
   const CampaignFolder& folder_;
+  absl::Time start_;
   std::vector<Berth> berths_;
   FleetReport report_;
 };
