@@ -15,6 +15,11 @@ if(WSFUZZ_SANITIZERS)
   target_link_options(wsfuzz_sanitizers INTERFACE
     -fsanitize=${WSFUZZ_SANITIZERS})
 endif()
+if(WSFUZZ_SANITIZERS MATCHES memory)
+  # A loaded endpoint's coverage needs it, and MSan's link does not export it.
+  target_link_options(wsfuzz_sanitizers INTERFACE
+    LINKER:--export-dynamic-symbol=__sancov_lowest_stack)
+endif()
 
 # Coverage goes on the code under test and on the model. On the harness it
 # would mostly cost time, as would tracing the model's comparisons.
