@@ -169,13 +169,14 @@ class TimelineWriter {
     const size_t offending = fault.earliest - 1;
     const size_t first =
         offending - std::min(offending - fault.frame_start, kBefore);
-    std::string bytes = first > fault.frame_start ? "... " : "";
+    std::string bytes = first > fault.frame_start ? "..." : "";
     std::string marker;
     for (size_t i = first; i < std::min(end, offending + 1 + kAfter); ++i) {
+      if (!bytes.empty()) bytes += ' ';
       if (i == offending) marker.assign(bytes.size(), ' ');
-      bytes += Cat(Hex(wire_.subspan(i, 1)), " ");
+      bytes += Hex(wire_.subspan(i, 1));
     }
-    if (end > offending + 1 + kAfter) bytes += "...";
+    if (end > offending + 1 + kAfter) bytes += " ...";
     const bool is_whole = end - fault.frame_start >= fault.header.size();
     return Line(Span(fault.frame_start, end), "<-",
                 (is_whole

@@ -26,8 +26,7 @@ TEST(Timeline, ShowsCausesEffectsAndTheOffendingByte) {
   call 1               send cont
                      = refused
   bytes 4-7         <- text, 2 bytes, unmasked
-                       81 02 62 ff )"
-                                                 R"(
+                       81 02 62 ff
                                 ^^ byte 7 breaks M-08: no UTF-8 continues with this byte
   byte 7             = fail 1007 (M-08)
   byte 7            -> sent close, 2 bytes, key 00000000: 1007

@@ -24,7 +24,7 @@ TEST_F(ReplayTest, MarksCutsTheOffendingByteAndTheViolation) {
   EXPECT_TRUE(Has(ended.output, "a.ws: text form, target client\n"));
   EXPECT_TRUE(Has(ended.output,
                   "<- close, 3 bytes, unmasked; cut after byte 1, 2\n"
-                  "                       88 03 03 e8 ff \n"
+                  "                       88 03 03 e8 ff\n"
                   "                                   ^^ byte 5 breaks M-08"));
   EXPECT_TRUE(Has(ended.output, "  byte 5            !! the violation\n"));
   EXPECT_TRUE(Has(ended.output, "Violation: M-08"));
