@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tests the core and the harness under OSS-Fuzz's flags, with the seeds and the
-# comparison against the model. It needs no network, and writes only to $WORK.
+# comparison against the model. It needs no network, and leaves the source alone.
 set -euo pipefail
 root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
 # shellcheck source=tools/oss-fuzz/configure.sh
