@@ -65,16 +65,18 @@ void Condense(Scenario& scenario) {
 
 }  // namespace
 
-Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces) {
+Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
+                  const ShouldStop& should_stop) {
   Scenario smallest = scenario;
   // Another path, or the frames read anew, can open the way to more.
   std::optional<Draft::Weight> weight;
   for (;;) {
-    Search search(smallest, reproduces);
+    Search search(smallest, reproduces, should_stop);
     ShrinkFully(search);
     if (weight && search.best().Weigh() >= *weight) break;
     weight = search.best().Weigh();
     smallest = search.best().ToScenario();
+    if (search.is_stopped()) break;
     NameKernelsIfTheyMatter(smallest, reproduces);
   }
   Condense(smallest);

@@ -10,10 +10,15 @@ namespace wsfuzz {
 // Whether a scenario still shows the finding, by its signature.
 using Reproduces = std::function<bool(const Scenario&)>;
 
+// Polled before each try. Once true, it must stay so.
+using ShouldStop = std::function<bool()>;
+
 // Shrinks a scenario that reproduces until no single step of the minimizer
 // shrinks it further. The result reproduces, is spelled as frames, and depends
-// only on the input and on the answers.
-Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces);
+// only on the input and on the answers. Once `should_stop` says so, the result
+// is the smallest so far.
+Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
+                  const ShouldStop& should_stop = nullptr);
 
 }  // namespace wsfuzz
 

@@ -18,8 +18,10 @@ uint64_t DataSize(const Draft& draft) {
 
 }  // namespace
 
-Search::Search(const Scenario& scenario, const Reproduces& reproduces)
+Search::Search(const Scenario& scenario, const Reproduces& reproduces,
+               const ShouldStop& should_stop)
     : reproduces_(reproduces),
+      should_stop_(should_stop),
       best_(Draft::Of(scenario)),
       weight_(best_.Weigh()) {}
 

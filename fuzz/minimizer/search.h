@@ -13,14 +13,17 @@ namespace wsfuzz {
 
 class Search {
  public:
-  Search(const Scenario& scenario, const Reproduces& reproduces);
+  Search(const Scenario& scenario, const Reproduces& reproduces,
+         const ShouldStop& should_stop);
 
   const Draft& best() const { return best_; }
   size_t accepted() const { return accepted_; }
+  bool is_stopped() const { return should_stop_ && should_stop_(); }
 
   // Makes the result of `edit` the best draft if it is lighter and reproduces.
   template <typename Edit>
   bool Try(Edit edit) {
+    if (is_stopped()) return false;
     Draft candidate = best_;
     edit(candidate);
     return Offer(std::move(candidate));
@@ -31,6 +34,7 @@ class Search {
   bool Accept(const Draft& candidate);
 
   const Reproduces& reproduces_;
+  const ShouldStop& should_stop_;
   Draft best_;
   Draft::Weight weight_;
   size_t accepted_ = 0;

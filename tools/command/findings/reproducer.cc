@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/time/clock.h"
 #include "fuzz/minimizer/minimize.h"
 #include "fuzz/scenario/script.h"
 #include "tools/command/subject/checkout.h"
@@ -66,30 +67,50 @@ absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
       "\nName what it was found with: --target, --impl, --sanitizer, --arch.");
 }
 
-absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
-                                              const Reproducer& original) {
+absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
+    Player& player, const Reproducer& original, const MinimizeLimits& limits) {
   const std::string& signature = original.symptom.signature;
+  const absl::Time deadline = absl::Now() + limits.budget;
   absl::Status failure;
+  bool is_stopped = false;
+  const auto should_stop = [&] {
+    is_stopped = is_stopped || !failure.ok() || Interrupted() ||
+                 absl::Now() >= deadline ||
+                 (limits.is_cancelled && limits.is_cancelled());
+    return is_stopped;
+  };
+  uint64_t tries = 0;
+  uint64_t smallest_size = WireBytesOf(original.scenario);
+  const auto reproduces = [&](const Scenario& scenario) {
+    if (limits.shows_progress) {
+      ShowProgress(Cat("Minimizing: ", Grouped(smallest_size), " bytes after ",
+                       Grouped(tries), " tries of ", signature));
+    }
+    ++tries;
+    const absl::StatusOr<Examination> examination =
+        player.Examine(scenario, RequestKind::kVerdict,
+                       HangTimeWhileShrinking(original.symptom));
+    // The minimizer tries the other role, which an adapter may lack.
+    if (absl::IsUnimplemented(examination.status())) return false;
+    failure = examination.status();
+    if (!examination.ok() || !examination->Find(signature)) return false;
+    smallest_size = WireBytesOf(scenario);
+    return true;
+  };
   const Scenario smallest =
-      Minimize(original.scenario, [&](const Scenario& scenario) {
-        if (!failure.ok() || Interrupted()) return false;
-        const absl::StatusOr<Examination> examination =
-            player.Examine(scenario, RequestKind::kVerdict,
-                           HangTimeWhileShrinking(original.symptom));
-        // The minimizer tries the other role, which an adapter may lack.
-        if (absl::IsUnimplemented(examination.status())) return false;
-        failure = examination.status();
-        return examination.ok() && examination->Find(signature);
-      });
+      Minimize(original.scenario, reproduces, should_stop);
+  if (limits.shows_progress) ClearProgress();
   RETURN_IF_ERROR(failure);
   ASSIGN_OR_RETURN(const Examination last,
                    player.Examine(smallest, RequestKind::kVerdict));
   const std::optional<Symptom> shown = last.Find(signature);
   if (!shown) {
-    Note("The smaller scenario did not show it again, so the original stands.");
-    return original;
+    if (limits.shows_progress) {
+      Note("The smaller scenario did not repeat, so the original stands.");
+    }
+    return MinimizedReproducer{original, /*is_minimal=*/false};
   }
-  return Reproducer{smallest, *shown};
+  return MinimizedReproducer{{smallest, *shown}, !is_stopped};
 }
 
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,

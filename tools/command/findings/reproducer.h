@@ -3,9 +3,11 @@
 #ifndef WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
 #define WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 
+#include "absl/time/time.h"
 #include "fuzz/scenario/scenario.h"
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/subject/player.h"
@@ -31,10 +33,27 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
 absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
                               const Subject& subject);
 
-// The smallest scenario with the same signature. After Ctrl-C, the smallest so
-// far.
-absl::StatusOr<Reproducer> MinimizeReproducer(Player& player,
-                                              const Reproducer& original);
+inline constexpr absl::Duration kMinimizeBudget = absl::Minutes(2);
+
+struct MinimizeLimits {
+  absl::Duration budget = kMinimizeBudget;  // Of wall time.
+  // Polled often, on the calling thread. May be null.
+  std::function<bool()> is_cancelled;
+  bool shows_progress = true;  // If not, nothing is printed.
+};
+
+struct MinimizedReproducer : Reproducer {
+  // False if the budget, a cancellation or a signal stopped the minimizer,
+  // or if its result did not show the finding a second time.
+  bool is_minimal = true;
+};
+
+// The smallest scenario with the same signature, or the smallest so far once
+// `limits` or Interrupted() say to stop. Any thread may call it with a player
+// of its own.
+absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
+    Player& player, const Reproducer& original,
+    const MinimizeLimits& limits = {});
 
 // Writes it under comments that explain it and say how to replay it.
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
