@@ -32,7 +32,8 @@ wsfuzz_add_test(harness_test
   targets/tests/free_endpoint.cc
   targets/tests/library_test.cc
   targets/tests/mutants_as_libraries_test.cc
-  targets/tests/seeds_test.cc)
+  targets/tests/seeds_test.cc
+  targets/tests/violation_test.cc)
 target_compile_definitions(harness_test PRIVATE
   WSFUZZ_SEEDS="${PROJECT_SOURCE_DIR}/seeds"
   WSFUZZ_DICTIONARIES="${PROJECT_SOURCE_DIR}/dictionaries"

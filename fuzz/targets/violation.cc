@@ -8,7 +8,7 @@
 
 namespace wsfuzz {
 
-// ClusterFuzz tells crashes apart by their top frames and drops numbers from
+// Crash tools tell crashes apart by their top frames and drop numbers from
 // them, so each property aborts from a function named in its own words.
 namespace violated {
 
@@ -31,14 +31,29 @@ std::string Describe(const Scenario& scenario, const Objection& finding) {
              Indent(WriteTextForm(scenario), "  "), "\n");
 }
 
+// ClusterFuzz merges crashes that read alike, unless they say "FuzzerHash=".
+// It blanks numbers and keeps 80 characters, so the hash is letters, and first.
+std::string AssertionText(const Objection& finding) {
+  uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+  for (const char byte : finding.Signature()) {
+    hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001b3;
+  }
+  std::string letters;
+  for (; letters.size() < 8; hash /= 26) {
+    letters += static_cast<char>('a' + hash % 26);
+  }
+  return Cat("FuzzerHash=", letters, " ", PropertyOf(finding.id).name, ": ",
+             finding.clause);
+}
+
 void AbortOverViolation(const Scenario& scenario, const Outcome& outcome) {
   const Objection& finding = outcome.verdict.objections()[0];
   std::string report = Describe(scenario, finding);
   if (!outcome.comparison.empty()) {
     report += Cat("Beside the model:\n", outcome.comparison, "\n");
   }
-  report += Cat("ASSERTION FAILED: ", PropertyOf(finding.id).name, ": ",
-                finding.clause, "\nDEDUP_TOKEN: ", finding.Signature(), "\n");
+  report += Cat("ASSERTION FAILED: ", AssertionText(finding),
+                "\nDEDUP_TOKEN: ", finding.Signature(), "\n");
   std::fputs(report.c_str(), stderr);
   violated::kAborts[static_cast<size_t>(finding.id)]();
   __builtin_unreachable();

@@ -9,6 +9,9 @@ namespace wsfuzz {
 // The finding, then the scenario as text.
 std::string Describe(const Scenario& scenario, const Objection& finding);
 
+// What ClusterFuzz files the finding under: one line for each signature.
+std::string AssertionText(const Objection& finding);
+
 // Prints the outcome's finding for people and for crash tools, and aborts.
 [[noreturn]] void AbortOverViolation(const Scenario& scenario,
                                      const Outcome& outcome);

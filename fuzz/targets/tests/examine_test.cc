@@ -126,7 +126,7 @@ Scenario:
 
 Beside the model:
 .*
-ASSERTION FAILED: [A-Za-z ]+: wrongly reported
+ASSERTION FAILED: FuzzerHash=[a-z]+ [A-Za-z ]+: wrongly reported
 DEDUP_TOKEN: C-06 wrongly reported
 )");
 }
