@@ -97,6 +97,11 @@ function(wsfuzz_add_adapter name)
         -fsanitize=${arg_SANITIZERS} -fno-sanitize-recover=all)
       target_link_options(${module} PRIVATE -fsanitize=${arg_SANITIZERS})
     endif()
+    # Clang 17 changed how this check calls the sanitizer's runtime. That is the
+    # fuzzer's, which another clang may have built.
+    if(arg_SANITIZERS AND NOT arg_SANITIZERS MATCHES function)
+      target_compile_options(${module} PRIVATE -fno-sanitize=function)
+    endif()
     foreach(library IN LISTS arg_INSTRUMENT)
       wsfuzz_compile_into(${module} ${library})
     endforeach()

@@ -20,6 +20,10 @@ TEST_F(Init, TheStarterPassesUntilAFaultIsPlantedAndThenUntilItIsWaived) {
     return Wsfuzz({"check", "--impl", "build/adapters/mine", "--strict"});
   };
   EXPECT_EQ(check().status, 0);
+  // A suite that another clang built could not load it with this check.
+  EXPECT_EQ(Read("build/adapters/mine/libfuzzer.so")
+                .find("__ubsan_handle_function_type_mismatch"),
+            std::string::npos);
 
   const Path library = "my fuzz/example/example_socket.cc";
   Write(library, absl::StrReplaceAll(Read(library), {{"& 0x70", "& 0x60"}}));
