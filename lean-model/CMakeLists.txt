@@ -13,8 +13,9 @@ target_link_libraries(wsfuzz_model_shim PRIVATE
 foreach(part wsfuzz_model_code wsfuzz_model_shim)
   target_include_directories(${part} SYSTEM PRIVATE "${lean_prefix}/include")
   target_compile_definitions(${part} PRIVATE NDEBUG)
-  # OSS-Fuzz puts its sanitizer in CFLAGS.
-  target_compile_options(${part} PRIVATE -O2 -fno-sanitize=all)
+  # OSS-Fuzz puts its sanitizer in CFLAGS, and for Fuzz Introspector -flto,
+  # whose bitcode the join below cannot read.
+  target_compile_options(${part} PRIVATE -O2 -fno-sanitize=all -fno-lto)
   set_target_properties(${part} PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endforeach()
@@ -63,6 +64,11 @@ if(WSFUZZ_BUILD_TESTS)
     SOURCES shim/model_endpoint_test.cc LIBRARIES wsfuzz_model)
   add_test(NAME model_has_one_global_symbol
            COMMAND "${CMAKE_NM}" --extern-only --defined-only "${joined}")
+  # Not every Lean toolchain has these in static form.
+  add_test(NAME model_needs_no_libuv_or_openssl
+           COMMAND "${CMAKE_NM}" --undefined-only "${joined}")
+  set_tests_properties(model_needs_no_libuv_or_openssl PROPERTIES
+    FAIL_REGULAR_EXPRESSION " (uv|SSL|OPENSSL)_")
   set_tests_properties(model_has_one_global_symbol PROPERTIES
     PASS_REGULAR_EXPRESSION "^[0-9a-f]+ T wsfuzz_get_model\n$")
 endif()

@@ -56,3 +56,11 @@ endif()
 set(lean_libraries
     "${lean_prefix}/lib/lean/libInit.a" "${lean_prefix}/lib/lean/libleanrt.a"
     "${WSFUZZ_GMP}" ${lean_cxx_libraries})
+
+# For a package, which passes the runtime on.
+file(GLOB lean_notices "${lean_prefix}/LICENSE" "${lean_prefix}/LICENSES")
+file(WRITE "${PROJECT_BINARY_DIR}/licenses/lean" "")
+foreach(notice IN LISTS lean_notices)
+  file(READ "${notice}" text)
+  file(APPEND "${PROJECT_BINARY_DIR}/licenses/lean" "${text}\n")
+endforeach()

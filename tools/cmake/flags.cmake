@@ -45,6 +45,13 @@ elseif(WSFUZZ_ENGINE STREQUAL "afl")
   cmake_path(REPLACE_FILENAME WSFUZZ_AFL_DRIVER afl-compiler-rt.o
              OUTPUT_VARIABLE afl_runtime)
   set(WSFUZZ_ENGINE_LIBRARIES ${WSFUZZ_AFL_DRIVER} ${afl_runtime})
+  # For tools/command/fuzzing/afl_version.cc. The driver is in PREFIX/lib/afl.
+  cmake_path(GET WSFUZZ_AFL_DRIVER PARENT_PATH afl_folder)
+  execute_process(COMMAND ${afl_folder}/../../bin/afl-fuzz -h
+                  OUTPUT_VARIABLE afl_help ERROR_QUIET)
+  string(REGEX MATCH "afl-fuzz[+][+][0-9.]+[a-z]" afl_version "${afl_help}")
+  file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/afl-version "${afl_version}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${afl_runtime})
 else()
   set(WSFUZZ_COVERAGE_FLAGS -fsanitize=fuzzer-no-link)
   set(WSFUZZ_MODEL_COVERAGE_FLAGS

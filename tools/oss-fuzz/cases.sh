@@ -2,14 +2,19 @@
 # The builds that `check` makes, as the variables that OSS-Fuzz would set. The
 # flags are those of its base-clang and base-builder images.
 
-# shellcheck disable=SC2034 # `check` reads it.
-all_cases=(address undefined memory coverage afl i386 libc++)
+all_cases=(address undefined memory coverage introspector afl libc++)
+if [[ $(uname -m) == x86_64 ]]; then all_cases+=(i386); fi
+
+# Beyond a compiler and CMake.
+packages_of_every_case=(binutils googletest libgmp-dev ninja-build zip)
 
 packages_of_case() {
-  echo binutils bubblewrap clang cmake file 'libclang-rt-dev|clang' unzip
+  echo "${packages_of_every_case[@]}"
+  echo bubblewrap clang cmake file 'libclang-rt-dev|clang' unzip
   case $1 in
     afl) echo afl++ ;;
     coverage) echo llvm ;;
+    introspector) echo llvm 'binutils-gold|binutils' ;;
     i386) echo g++-multilib ;;
     libc++) echo libc++-dev libc++abi-dev ;;
   esac
@@ -23,6 +28,7 @@ sanitizer_flags() {
     memory) echo -fsanitize=memory -fsanitize-memory-track-origins ;;
     undefined) echo "-fsanitize=$fatal,unsigned-integer-overflow -fno-sanitize-recover=$fatal" ;;
     coverage) echo -fprofile-instr-generate -fcoverage-mapping -pthread ;;
+    introspector) echo -O0 -flto -fno-inline-functions -fuse-ld=gold -Wno-unused-command-line-argument ;;
   esac
 }
 
@@ -36,7 +42,8 @@ use_sealed_libfuzzer() {
 
 # Usage: export_variables_of_case CASE. Needs $WORK.
 export_variables_of_case() {
-  export FUZZING_LANGUAGE=c++ FUZZING_ENGINE=libfuzzer SANITIZER=address ARCHITECTURE=x86_64
+  export FUZZING_LANGUAGE=c++ FUZZING_ENGINE=libfuzzer SANITIZER=address ARCHITECTURE
+  ARCHITECTURE=$(uname -m)
   export CC=clang CXX=clang++ LIB_FUZZING_ENGINE=-fsanitize=fuzzer AFL_QUIET=1
   export CFLAGS="-O1 -fno-omit-frame-pointer -gline-tables-only"
   CFLAGS+=" -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
@@ -44,7 +51,7 @@ export_variables_of_case() {
   local cxx_library="-static-libstdc++ -Wno-unused-command-line-argument"
 
   case $1 in
-    undefined | coverage) SANITIZER=$1 ;;
+    undefined | coverage | introspector) SANITIZER=$1 ;;
     memory) SANITIZER=memory && use_sealed_libfuzzer ;;
     libc++) cxx_library+=" -stdlib=libc++" && use_sealed_libfuzzer ;;
     i386) ARCHITECTURE=i386 CFLAGS="-m32 $CFLAGS" ;;

@@ -2,7 +2,7 @@
 # Turns OSS-Fuzz's variables into a CMake build folder. Needs $root.
 
 : "${CC:?}" "${CXX:?}" "${LIB_FUZZING_ENGINE:?}" "${WORK:?}"
-: "${FUZZING_ENGINE:=libfuzzer}" "${SANITIZER:=address}" "${ARCHITECTURE:=x86_64}"
+: "${FUZZING_ENGINE:=libfuzzer}" "${SANITIZER:=address}" "${ARCHITECTURE:=$(uname -m)}"
 
 # OSS-Fuzz keeps $WORK from one kind of build to the next.
 build=$WORK/wsfuzz-$FUZZING_ENGINE-$SANITIZER-$ARCHITECTURE
@@ -11,7 +11,7 @@ build=$WORK/wsfuzz-$FUZZING_ENGINE-$SANITIZER-$ARCHITECTURE
 configure() {
   # Lean's runtime is 64-bit code that MemorySanitizer cannot see into.
   local model=ON
-  if [[ $SANITIZER == memory || $ARCHITECTURE != x86_64 ]]; then model=OFF; fi
+  if [[ $SANITIZER == memory || $ARCHITECTURE == i386 ]]; then model=OFF; fi
   cmake -S "${root:?}" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE= \
     -DCMAKE_C_FLAGS="${CFLAGS:-}" -DCMAKE_CXX_FLAGS="${CXXFLAGS:-}" \
     -DWSFUZZ_BUILD_FUZZERS=ON -DWSFUZZ_MODEL=$model -DWSFUZZ_ENGINE="$FUZZING_ENGINE" \

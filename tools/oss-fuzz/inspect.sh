@@ -14,8 +14,8 @@ inspect_companions() {
 }
 
 inspect_architecture() {
-  local machine=x86-64
-  [[ $ARCHITECTURE == x86_64 ]] || machine='(80|i)386'
+  local machine=${ARCHITECTURE/_/-}
+  [[ $ARCHITECTURE != i386 ]] || machine='(80|i)386'
   [[ $(file --brief "$1") =~ ^ELF.*$machine ]] || fault "it is not a program for $ARCHITECTURE"
 }
 
@@ -37,10 +37,10 @@ inspect_sanitizer() {
   local -A calls=([asan]=0 [msan]=0 [ubsan]=0)
   local -A fewest=([asan]=1000 [msan]=1000 [ubsan]=168) most=([asan]=0 [msan]=3 [ubsan]=200)
   local -A name=([asan]=address [msan]=memory [ubsan]=undefined)
-  [[ $ARCHITECTURE == x86_64 ]] || most[ubsan]=280
+  [[ $ARCHITECTURE != i386 ]] || most[ubsan]=280
   local runtime count callees
   callees=$(objdump --disassemble --demangle --no-show-raw-insn "$1" 2>/dev/null |
-    LC_ALL=C grep -F 'san' | LC_ALL=C grep -oP 'callq?\s+[0-9a-f]+ <__\K(a|m|ub)san\w*' || true)
+    LC_ALL=C grep -F 'san' | LC_ALL=C grep -oP '(callq?|\bbl)\s+[0-9a-f]+ <__\K(a|m|ub)san\w*' || true)
   for runtime in asan msan ubsan; do
     calls[$runtime]=$(grep -c "^$runtime" <<<"$callees" || true)
   done

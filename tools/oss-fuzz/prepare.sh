@@ -6,6 +6,8 @@ root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
 source "$root/tools/setup/packages.sh"
 # shellcheck source=tools/setup/lean.sh
 source "$root/tools/setup/lean.sh"
+# shellcheck source=tools/oss-fuzz/cases.sh
+source "$root/tools/oss-fuzz/cases.sh"
 
-install_packages binutils googletest libgmp-dev ninja-build zip
+install_packages "${packages_of_every_case[@]}"
 ensure_lake "$root" >/dev/null

@@ -10,6 +10,9 @@ set(WSFUZZ_PACKAGE_MUTANTS F-07 CACHE STRING
 
 set(data_folder share/wsfuzz)
 set(programs_folder libexec/wsfuzz)
+execute_process(COMMAND ${PROJECT_SOURCE_DIR}/tools/setup/build --folder
+                OUTPUT_VARIABLE builds OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
 
 add_custom_target(suite ALL COMMENT "Built the suite")
 
@@ -22,7 +25,7 @@ function(wsfuzz_build_preset preset)
 endfunction()
 
 function(wsfuzz_install_from_preset preset destination)
-  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/.build/${preset}/bin/)
+  list(TRANSFORM ARGN PREPEND ${builds}/${preset}/bin/)
   install(PROGRAMS ${ARGN} DESTINATION ${destination})
 endfunction()
 
@@ -49,7 +52,7 @@ list(TRANSFORM mutants APPEND .so OUTPUT_VARIABLE mutant_libraries)
 
 wsfuzz_build_preset(command wsfuzz harness)
 wsfuzz_install_from_preset(command bin wsfuzz)
-install(DIRECTORY .build/command/harness DESTINATION ${data_folder})
+install(DIRECTORY ${builds}/command/harness DESTINATION ${data_folder})
 install(DIRECTORY tools/starter/files DESTINATION ${data_folder}/tools/starter
         USE_SOURCE_PERMISSIONS)
 
@@ -70,6 +73,8 @@ foreach(preset IN LISTS WSFUZZ_PACKAGE_BUILDS)
     wsfuzz_build_preset(command wsfuzz_afl_mutator)
     wsfuzz_install_from_preset(command ${programs_folder}/command
                                wsfuzz_afl_mutator.so)
+    install(FILES ${builds}/${preset}/bin/afl-version
+            DESTINATION ${programs_folder}/${preset})
   else()
     list(APPEND programs wsfuzz_player)
   endif()
@@ -77,3 +82,5 @@ foreach(preset IN LISTS WSFUZZ_PACKAGE_BUILDS)
   wsfuzz_install_from_preset(${preset} ${programs_folder}/${preset}
                              ${programs} ${mutant_libraries})
 endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/notices.cmake)

@@ -1,8 +1,11 @@
 # shellcheck shell=bash
-# What the package's tests share. It sets $root, and $folder to a scratch folder.
+# What the package's tests share. It sets $root, $builds to where the presets are
+# built, and $folder to a scratch folder.
 
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=${root%/tools/package/tests}
+# shellcheck disable=SC2034 # The tests read it.
+builds=$("$root/tools/setup/build" --folder)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
