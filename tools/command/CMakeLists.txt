@@ -5,7 +5,8 @@ find_package(Threads REQUIRED)
 
 add_library(wsfuzz_command STATIC)
 target_compile_definitions(wsfuzz_command PUBLIC
-  WSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WSFUZZ_VERSION="${PROJECT_VERSION}")
+  WSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WSFUZZ_VERSION="${PROJECT_VERSION}"
+  WSFUZZ_ARCH="${CMAKE_SYSTEM_PROCESSOR}")
 target_link_libraries(wsfuzz_command
   PUBLIC wsfuzz_minimizer wsfuzz_results absl::statusor absl::str_format
          absl::strings absl::time nlohmann_json::nlohmann_json Threads::Threads

@@ -22,8 +22,14 @@ class CommandLine {
     CLI::App& subcommand = *app_.add_subcommand(name, help);
     const auto options = std::make_shared<Options>();
     add_flags(Flags(subcommand), *options);
-    subcommand.callback(
-        [=, this] { chosen_ = [=] { return command(*options); }; });
+    subcommand.callback([=, this] {
+      chosen_ = [=]() -> ExitOr {
+        if constexpr (requires { options->subject; }) {
+          RETURN_IF_ERROR(SettleModel(options->subject));
+        }
+        return command(*options);
+      };
+    });
   }
 
   ExitOr Run(int argc, char** argv);

@@ -73,7 +73,7 @@ class Flags {
         "address (ASan with UBSan, the default) or memory", "")
         .check(CLI::IsMember({"address", "memory"}));
     Add("--arch", subject.arch, "Build 64-bit (the default) or 32-bit code", "")
-        .check(CLI::IsMember({"x86_64", "i386"}));
+        .check(CLI::IsMember({kNativeArch, "i386"}));
     Switch("--no-model", subject.no_model,
            "Do without Lean: judge by the monitors alone");
   }

@@ -1,5 +1,6 @@
 target_sources(wsfuzz_command PRIVATE
   afl.cc
+  afl_version.cc
   campaign.cc
   campaign_folder.cc
   corpus.cc

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "fuzz/targets/environment.h"
+#include "tools/command/fuzzing/afl_version.h"
 #include "tools/command/fuzzing/job.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/subject/player.h"
@@ -37,9 +38,8 @@ absl::StatusOr<Launch> AflLaunch(const JobPlan& plan) {
   ASSIGN_OR_RETURN(const Path inputs, GatherInputs(plan));
   const Path fuzzer = plan.programs.fuzzer(plan.target);
   Launch launch{
-      {"afl-fuzz", "-i", inputs, "-o", AflOutput(plan), "-G",
-       Cat(kLongestInput), "-t", Cat(absl::ToInt64Milliseconds(kHangTime)),
-       "-c", fuzzer},
+      {"afl-fuzz", "-i", inputs, "-o", AflOutput(plan), "-t",
+       Cat(absl::ToInt64Milliseconds(kHangTime))},
       {
           // No system tuning, and no claim on a core of its own.
           {"AFL_SKIP_CPUFREQ", "1"},
@@ -52,6 +52,7 @@ absl::StatusOr<Launch> AflLaunch(const JobPlan& plan) {
           {"AFL_DISABLE_TRIM", "1"},
           {environment::kMutatorTarget, Cat(Name(plan.target))},
       }};
+  RETURN_IF_ERROR(AddOptionsOfAflVersion(fuzzer, launch));
   launch.is_guarded = true;
   if (!plan.outlasts_crashes) launch.environment["AFL_BENCH_UNTIL_CRASH"] = "1";
   if (!plan.afl_mutator.empty()) {

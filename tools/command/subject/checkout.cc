@@ -3,7 +3,7 @@
 #include <cerrno>
 
 #include "tools/command/support/console.h"
-#include "tools/command/support/process.h"
+#include "tools/command/support/output.h"
 
 namespace wsfuzz {
 namespace {
@@ -55,7 +55,22 @@ absl::StatusOr<Path> BuildPrograms(std::string_view preset,
   if (!RunToEnd(launch).ok()) {
     return Error("the ", preset, " build is not ready");
   }
-  return InCheckout(".build") / preset / "bin";
+  static const absl::StatusOr<std::string> line =
+      OutputOf({{InCheckout("tools/setup/build"), "--folder"}});
+  RETURN_IF_ERROR(line.status());
+  return Path(line->substr(0, line->size() - 1)) / preset / "bin";
+}
+
+absl::StatusOr<bool> BuildModel() {
+  constexpr int kCannotBeBuilt = 3;
+  if (IsInstalled()) return true;
+  ASSIGN_OR_RETURN(Child child,
+                   Child::Start({{InCheckout("tools/setup/model")}}));
+  const int status = child.Wait();
+  if (status != 0 && status != kCannotBeBuilt) {
+    return Error("the model is not ready. --no-model does without it");
+  }
+  return status == 0;
 }
 
 std::string CommandName() { return ShellWord(program_invocation_name); }

@@ -24,6 +24,10 @@ Path InCheckout(const Path& relative);
 absl::StatusOr<Path> BuildPrograms(std::string_view preset,
                                    const std::vector<std::string>& targets);
 
+// Sets up Lean and builds the model. False if this machine cannot. An installed
+// command builds nothing, and gives true.
+absl::StatusOr<bool> BuildModel();
+
 // How to call this command, for lines that are meant to be pasted.
 std::string CommandName();
 

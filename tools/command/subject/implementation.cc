@@ -16,7 +16,8 @@ absl::StatusOr<Implementation> FindPeer(const Subject& subject, Engine engine) {
   const std::string& name = subject.implementation;
   if (subject.sanitizer != Subject().sanitizer ||
       subject.arch != Subject().arch) {
-    return Error(name, " runs with --sanitizer address and --arch x86_64 only");
+    return Error(name, " runs with --sanitizer address and --arch ",
+                 kNativeArch, " only");
   }
   const std::string adapter = Cat("peer_", name);
   return Implementation{

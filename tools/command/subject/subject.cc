@@ -14,13 +14,16 @@ namespace {
 absl::StatusOr<std::string> PresetOf(const Subject& subject, Engine engine) {
   const bool is_memory = subject.sanitizer == "memory";
   const bool is_32_bit = subject.arch == "i386";
+  if (is_32_bit && std::string_view(kNativeArch) != "x86_64") {
+    return Error("--arch i386 needs an x86_64 machine");
+  }
   if (is_memory && is_32_bit) {
     return Error("MemorySanitizer has no 32-bit form");
   }
   if (engine == Engine::kAfl) {
     if (is_memory || is_32_bit) {
-      return Error(
-          "AFL++ runs with --sanitizer address and --arch x86_64 only");
+      return Error("AFL++ runs with --sanitizer address and --arch ",
+                   kNativeArch, " only");
     }
     return subject.no_model ? "afl-no-model" : "afl";
   }
@@ -72,6 +75,22 @@ std::string Subject::Flags() const {
   return Cat(flag("impl", implementation, defaults.implementation),
              flag("sanitizer", sanitizer, defaults.sanitizer),
              flag("arch", arch, defaults.arch), no_model ? " --no-model" : "");
+}
+
+absl::Status SettleModel(Subject& subject) {
+  // A wrong call is the subcommand's to report, and is worth no download.
+  if (!subject.WhyNoModel().empty() ||
+      !FindImplementation(subject, Engine::kLibFuzzer).ok()) {
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const bool is_built, BuildModel());
+  if (is_built) return absl::OkStatus();
+  if (subject.implementation == "model") {
+    return Error("the model cannot be built here");
+  }
+  Note("The model cannot be built here, so this goes on as with --no-model.");
+  subject.no_model = true;
+  return absl::OkStatus();
 }
 
 Path Programs::player() const { return folder / "wsfuzz_player"; }

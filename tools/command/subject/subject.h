@@ -18,10 +18,13 @@ enum class Engine { kLibFuzzer, kAfl };
 // As `--engine` spells it.
 std::string_view Name(Engine engine);
 
+// This machine's, as `uname -m` and `--arch` spell it.
+inline constexpr const char* kNativeArch = WSFUZZ_ARCH;
+
 struct Subject {
   std::string implementation = "core";
   std::string sanitizer = "address";  // Or "memory".
-  std::string arch = "x86_64";        // Or "i386".
+  std::string arch = kNativeArch;     // Or "i386", on x86_64.
   bool no_model = false;
   // These two say what counts against it, and are no part of its identity.
   bool strict = false;
@@ -43,6 +46,10 @@ struct Programs {
   Path player() const;
   Path fuzzer(Target target) const;
 };
+
+// Where the subject's build has the model and this machine cannot build that,
+// says so and sets `no_model`. Call it before the subject is used.
+absl::Status SettleModel(Subject& subject);
 
 // Builds the player for libFuzzer's build, and the fuzzers of `targets`.
 absl::StatusOr<Programs> BuildSubject(const Subject& subject,

@@ -3,4 +3,5 @@ target_sources(wsfuzz_command PRIVATE
   files.cc
   guardian.cc
   interrupt.cc
+  output.cc
   process.cc)

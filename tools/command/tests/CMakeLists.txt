@@ -1,6 +1,6 @@
 # These tests call the command as a user does. It builds the fuzz targets and
 # the mutants that they name.
-add_executable(command_test command_line_test.cc support.cc)
+add_executable(command_test command_line_test.cc model_setup_test.cc support.cc)
 target_link_libraries(command_test PRIVATE
   wsfuzz_command GTest::gmock GTest::gtest_main wsfuzz_warnings)
 target_compile_definitions(command_test PRIVATE

@@ -1,30 +1,13 @@
-#include <fcntl.h>
-
 #include "tools/command/commands/measuring/commands.h"
 #include "tools/command/fuzzing/campaign_folder.h"
 #include "tools/command/fuzzing/seeds.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
+#include "tools/command/support/output.h"
 
 namespace wsfuzz {
 namespace {
-
-// Gives its standard output. Its standard error is shown only if it fails.
-absl::StatusOr<std::string> OutputOf(Launch launch, const Path& scratch) {
-  constexpr int kAnew = O_WRONLY | O_CREAT | O_TRUNC;
-  ASSIGN_OR_RETURN(const Descriptor output,
-                   Descriptor::Open(scratch / "output", kAnew));
-  ASSIGN_OR_RETURN(const Descriptor errors,
-                   Descriptor::Open(scratch / "errors", kAnew));
-  launch.output = output.get();
-  launch.errors = errors.get();
-  if (absl::Status status = RunToEnd(launch); !status.ok()) {
-    Note(ReadFile(scratch / "errors").value_or(""));
-    return status;
-  }
-  return ReadFile(scratch / "output");
-}
 
 // Plays each target's inputs, and gives the merged profile.
 absl::StatusOr<Path> Profile(const CoverageOptions& options,
@@ -46,10 +29,10 @@ absl::StatusOr<Path> Profile(const CoverageOptions& options,
           CampaignFolder::CorpusIn(absolute(*options.folder), target);
       if (exists(corpus)) play.arguments.push_back(corpus);
     }
-    RETURN_IF_ERROR(OutputOf(play, scratch).status());
+    RETURN_IF_ERROR(OutputOf(play).status());
     merge.arguments.push_back(raw);
   }
-  RETURN_IF_ERROR(OutputOf(merge, scratch).status());
+  RETURN_IF_ERROR(OutputOf(merge).status());
   return profile;
 }
 
@@ -100,7 +83,7 @@ ExitOr CoverageCommand(const CoverageOptions& options) {
     arguments.insert(arguments.end(),
                      {Cat("-instr-profile=", profile.string()),
                       programs.fuzzer(targets[0]), InCheckout("core")});
-    return OutputOf({arguments}, scratch.path());
+    return OutputOf({arguments});
   };
   RETURN_IF_ERROR(llvm_cov({"show", "-format=html", "-show-branches=count",
                             Cat("-output-dir=", options.output.string())})

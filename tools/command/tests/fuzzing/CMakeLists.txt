@@ -1,4 +1,5 @@
 target_sources(command_test PRIVATE
+  afl_version_test.cc
   peer_test.cc
   prune_test.cc
   report_test.cc
