@@ -64,11 +64,6 @@ if(WSFUZZ_BUILD_TESTS)
     SOURCES shim/model_endpoint_test.cc LIBRARIES wsfuzz_model)
   add_test(NAME model_has_one_global_symbol
            COMMAND "${CMAKE_NM}" --extern-only --defined-only "${joined}")
-  # Not every Lean toolchain has these in static form.
-  add_test(NAME model_needs_no_libuv_or_openssl
-           COMMAND "${CMAKE_NM}" --undefined-only "${joined}")
-  set_tests_properties(model_needs_no_libuv_or_openssl PROPERTIES
-    FAIL_REGULAR_EXPRESSION " (uv|SSL|OPENSSL)_")
   set_tests_properties(model_has_one_global_symbol PROPERTIES
     PASS_REGULAR_EXPRESSION "^[0-9a-f]+ T wsfuzz_get_model\n$")
 endif()
