@@ -6,28 +6,38 @@
 
 namespace wsfuzz {
 
-bool CallGate::Admits(const Call& call, ByteView received) {
-  if (Has(endpoint_, WSFUZZ_TRAIT_EXACT)) return true;
-  if (!CanExpress(call)) return false;
+std::string_view CallGate::WhyNot(const Call& call, ByteView received) {
+  if (Has(endpoint_, WSFUZZ_TRAIT_EXACT)) return "";
+  if (const std::string_view why = WhyNotExpressible(call); !why.empty()) {
+    return why;
+  }
   if (!Has(endpoint_, WSFUZZ_TRAIT_CHECKS_STATE) && !IsOpenAfter(received)) {
-    return false;
+    return "the connection is closing, and the library does not check that";
   }
   if (!sender_.Take(call).empty()) {
-    return Has(endpoint_, WSFUZZ_TRAIT_CHECKS_ARGUMENTS);
+    return Has(endpoint_, WSFUZZ_TRAIT_CHECKS_ARGUMENTS)
+               ? ""
+               : "the call is invalid, and the library does not check that";
   }
   if (call.opcode == Opcode::kClose) is_open_ = false;
-  return true;
+  return "";
 }
 
-bool CallGate::CanExpress(const Call& call) const {
+std::string_view CallGate::WhyNotExpressible(const Call& call) const {
   if (call.opcode == Opcode::kClose) {
-    return !call.code || !IsDisputedCloseCode(*call.code);
+    return call.code && IsDisputedCloseCode(*call.code)
+               ? "libraries differ on whether this code may be sent"
+               : "";
   }
   if (IsControl(call.opcode)) {
-    return !Has(endpoint_, WSFUZZ_TRAIT_NO_PING_CALLS);
+    return Has(endpoint_, WSFUZZ_TRAIT_NO_PING_CALLS)
+               ? "the library has no call to send a Ping or a Pong"
+               : "";
   }
-  return (call.fin && StartsMessage(call.opcode)) ||
-         !Has(endpoint_, WSFUZZ_TRAIT_NO_FRAGMENTS);
+  const bool is_whole = call.fin && StartsMessage(call.opcode);
+  return !is_whole && Has(endpoint_, WSFUZZ_TRAIT_NO_FRAGMENTS)
+             ? "the library has no call to send a fragment"
+             : "";
 }
 
 bool CallGate::IsOpenAfter(ByteView received) {
@@ -51,14 +61,27 @@ bool CallGate::IsOpenAfter(ByteView received) {
 Script FitToLibrary(const wsfuzz_endpoint& endpoint, Script script) {
   script.settings.limit = NearestLimit(endpoint, script.settings.limit);
   CallGate gate(endpoint, script.settings);
+  bool has_ended = false;
   for (Call& call : std::exchange(script.calls, {})) {
-    if (call.ends_transport) {
+    std::string_view why_not;
+    if (has_ended) {
+      why_not = "the transport has ended";
+    } else if (call.ends_transport) {
+      has_ended = true;
+      if (!endpoint.end_transport) {
+        why_not = "the library is not told of the transport's end";
+      }
+      if (script.wire.size() > call.offset) {
+        script.unplayed.push_back({kLaterBytes, "the transport has ended"});
+      }
       script.wire.resize(call.offset);
-      if (endpoint.end_transport) script.calls.push_back(std::move(call));
-      break;
+    } else {
+      why_not = gate.WhyNot(call, ByteView(script.wire).first(call.offset));
     }
-    if (gate.Admits(call, ByteView(script.wire).first(call.offset))) {
+    if (why_not.empty()) {
       script.calls.push_back(std::move(call));
+    } else {
+      script.unplayed.push_back({call.step, why_not});
     }
   }
   size_t offset = 0;

@@ -4,6 +4,7 @@
 #define WSFUZZ_FUZZ_ENDPOINTS_CALL_GATE_H_
 
 #include <cstddef>
+#include <string_view>
 
 #include "fuzz/monitors/sender.h"
 #include "fuzz/scenario/script.h"
@@ -17,11 +18,12 @@ class CallGate {
       : endpoint_(endpoint),
         rules_{.receiver = settings.role, .limit = settings.limit} {}
 
-  // Whether to make a call to send, after `received`. If so, it counts as made.
-  bool Admits(const Call& call, ByteView received);
+  // Why not to make a call to send, after `received`. If there is no reason,
+  // the call counts as made.
+  std::string_view WhyNot(const Call& call, ByteView received);
 
  private:
-  bool CanExpress(const Call& call) const;
+  std::string_view WhyNotExpressible(const Call& call) const;
   bool IsOpenAfter(ByteView received);
 
   const wsfuzz_endpoint& endpoint_;
@@ -33,7 +35,8 @@ class CallGate {
 };
 
 // `script` with a limit that the library can keep and the calls that it can
-// take, and without empty reads or anything after the transport's end.
+// take, and without empty reads or anything after the transport's end. Its
+// `unplayed` says what was left out.
 Script FitToLibrary(const wsfuzz_endpoint& endpoint, Script script);
 
 }  // namespace wsfuzz

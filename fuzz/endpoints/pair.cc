@@ -21,9 +21,10 @@ class LiveSide {
         session_(endpoint, endpoint.connection, script_.settings,
                  MostSent(scenario)) {}
 
-  void Make(const Send& send) {
-    Call call = MakeCall(send, session_.offset());
-    if (!gate_.Admits(call, script_.wire)) return;
+  void Make(const Send& send, size_t step) {
+    Call call = MakeCall(send, session_.offset(), step);
+    const std::string_view why_not = gate_.WhyNot(call, script_.wire);
+    if (!why_not.empty()) return script_.unplayed.push_back({step, why_not});
     script_.calls.push_back(std::move(call));
     session_.Make(script_.calls.back());
   }
@@ -45,9 +46,10 @@ class LiveSide {
 
   // The session's settings stay in place until it is destroyed.
   Side Finish() {
-    return {{script_.settings, std::move(script_.wire),
-             std::move(script_.reads), std::move(script_.calls)},
-            session_.TakeTrace()};
+    return {
+        {script_.settings, std::move(script_.wire), std::move(script_.reads),
+         std::move(script_.calls), std::move(script_.unplayed)},
+        session_.TakeTrace()};
   }
 
  private:
@@ -79,9 +81,10 @@ Pair PlayPair(const wsfuzz_endpoint& endpoint, const Scenario& scenario) {
   const auto side = [&](Role role) -> LiveSide& {
     return role == Role::kServer ? server : client;
   };
-  for (const Step& step : scenario.steps) {
+  for (size_t i = 0; i < scenario.steps.size(); ++i) {
+    const Step& step = scenario.steps[i];
     if (const auto* send = std::get_if<Send>(&step)) {
-      side(send->side).Make(*send);
+      side(send->side).Make(*send, i);
     } else if (const auto* pass = std::get_if<Pass>(&step)) {
       side(pass->side).ReadFrom(side(Peer(pass->side)), pass->read);
     }

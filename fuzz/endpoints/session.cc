@@ -135,6 +135,8 @@ void Session::Make(const Call& call) {
   bool accepted = false;
   if (!stopped_ && !(stops_at_end_ && has_sent_close_)) {
     Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
+  } else {
+    trace_.steps_after_end.push_back(call.step);
   }
   if (!accepted) trace_.Add({Event::kRefused, now});
 }

@@ -78,6 +78,8 @@ class Trace {
   // The start of the first read or call that used the heap; that got stuck.
   std::optional<Moment> allocated;
   std::optional<Moment> stalled;
+  // The steps whose calls were not made, as the library had reported an end.
+  std::vector<size_t> steps_after_end;
 
  private:
   std::vector<Record> records_;

@@ -4,16 +4,18 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <map>
 #include <optional>
 #include <utility>
 
-#include "fuzz/player/leak_watch.h"
 #include "fuzz/player/result.h"
 #include "fuzz/player/timeline.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/text_form.h"
 #include "fuzz/targets/examine.h"
+#include "fuzz/targets/leak_watch.h"
 
 namespace wsfuzz {
 namespace {
@@ -58,6 +60,33 @@ Result Sorted(const Lineup& lineup, Verdict& verdict) {
   return result;
 }
 
+std::string StepText(const Scenario& scenario, size_t step) {
+  if (step == kLaterBytes) return "the bytes after eof";
+  constexpr size_t kLongest = 60;
+  const std::string text =
+      WriteTextForm({scenario.settings, {scenario.steps[step]}});
+  const size_t start = text.rfind('\n', text.size() - 2) + 1;
+  const std::string line = text.substr(start, text.size() - 1 - start);
+  return line.size() > kLongest ? line.substr(0, kLongest) + "..." : line;
+}
+
+std::vector<NotPlayed> StepsNotPlayed(const Scenario& scenario,
+                                      const std::vector<Side>& sides) {
+  std::map<size_t, std::string_view> reasons;
+  for (const auto& [script, trace] : sides) {
+    for (const auto& [step, reason] : script.unplayed) reasons[step] = reason;
+    for (const size_t step : trace.steps_after_end) {
+      reasons[step] = "the library has ended the connection";
+    }
+  }
+  std::vector<NotPlayed> steps;
+  steps.reserve(reasons.size());
+  for (const auto& [step, reason] : reasons) {
+    steps.push_back({StepText(scenario, step), Cat(reason)});
+  }
+  return steps;
+}
+
 Result Answer(const Lineup& lineup, ByteCursor request) {
   const auto kind = static_cast<RequestKind>(request.Byte());
   if (kind == RequestKind::kAbilities) return Abilities(lineup);
@@ -69,6 +98,7 @@ Result Answer(const Lineup& lineup, ByteCursor request) {
   Result result = Sorted(lineup, outcome.verdict);
   if (kind == RequestKind::kVerdict) return result;
 
+  result.not_played = StepsNotPlayed(scenario, outcome.sides);
   std::optional<Moment> focus;
   if (!result.objections.empty()) focus = result.objections[0].at;
   for (Side& side : outcome.sides) {
@@ -90,14 +120,12 @@ int main() {
   std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const wsfuzz::Lineup lineup = wsfuzz::LineupFromEnvironment();
+  wsfuzz::LeakWatch leak_watch(lineup, /*is_rationed=*/false);
   while (const auto request = wsfuzz::ReadPacket(stdin)) {
-    const wsfuzz::LeakWatch watch;
+    leak_watch.BeforeInput();
     const wsfuzz::Bytes answer = wsfuzz::EncodeResult(
         wsfuzz::Answer(lineup, wsfuzz::ByteCursor(*request)));
-    // Where any allocation breaks X-08, that is the finding.
-    if (!wsfuzz::Has(*lineup.subject, WSFUZZ_TRAIT_EXACT)) {
-      watch.ExitIfLeaked(answer.capacity());
-    }
+    if (leak_watch.HasLeaked(answer.capacity())) std::_Exit(1);
     wsfuzz::WritePacket(answers, answer);
   }
   return std::fclose(answers);

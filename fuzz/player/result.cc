@@ -83,6 +83,11 @@ Bytes EncodeResult(const Result& result) {
   for (const Trace& trace : result.traces) PutTrace(out, trace);
   PutText(out, result.timeline);
   PutText(out, result.comparison);
+  Put(out, result.not_played.size());
+  for (const auto& [step, reason] : result.not_played) {
+    PutText(out, step);
+    PutText(out, reason);
+  }
   PutObjections(out, result.waived);
   for (const uint64_t count : result.exercised) Put(out, count);
   PutText(out, result.name);
@@ -104,6 +109,8 @@ Result DecodeResult(ByteView bytes) {
   for (Trace& trace : result.traces) trace = GetTrace(in);
   result.timeline = GetText(in);
   result.comparison = GetText(in);
+  result.not_played.resize(Get(in));
+  for (NotPlayed& entry : result.not_played) entry = {GetText(in), GetText(in)};
   result.waived = GetObjections(in);
   for (uint64_t& count : result.exercised) count = Get(in);
   result.name = GetText(in);

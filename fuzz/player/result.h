@@ -24,14 +24,20 @@ inline constexpr int kPacketSizeWidth = 8;
 // kAbilities ignores its scenario, and gives only `name` and what follows it.
 enum class RequestKind : uint8_t { kVerdict, kEverything, kAbilities };
 
+struct NotPlayed {
+  std::string step;  // In text form.
+  std::string reason;
+};
+
 struct Result {
   // The first is the finding. A library's are independent of one another: those
   // in WSFUZZ_KNOWN come last, and otherwise the MUSTs first.
   std::vector<Objection> objections;
-  // These three only for kEverything.
+  // These four only for kEverything.
   std::vector<Trace> traces;  // Their records alone.
   std::string timeline;
   std::string comparison;
+  std::vector<NotPlayed> not_played;
 
   std::vector<Objection> waived;
   Verdict::Counts exercised{};

@@ -11,8 +11,9 @@ Bytes Call::Payload() const {
   return payload;
 }
 
-Call MakeCall(const Send& send, size_t offset) {
+Call MakeCall(const Send& send, size_t offset, size_t step) {
   return {.offset = offset,
+          .step = step,
           .opcode = send.opcode,
           .fin = send.fin,
           .code = send.code,
@@ -40,7 +41,8 @@ Script Expand(const Scenario& scenario) {
   script.wire.reserve(static_cast<size_t>(ExpandedSize(scenario)));
   size_t offset = 0;
   Bytes payload;
-  for (const Step& step : scenario.steps) {
+  for (size_t i = 0; i < scenario.steps.size(); ++i) {
+    const Step& step = scenario.steps[i];
     if (const auto* bytes = std::get_if<WireBytes>(&step)) {
       bytes->data.ExpandInto(script.wire);
     } else if (const auto* frame = std::get_if<WireFrame>(&step)) {
@@ -52,9 +54,10 @@ Script Expand(const Scenario& scenario) {
     } else if (const auto* read = std::get_if<Read>(&step)) {
       offset += AddReads(*read, script.wire.size() - offset, script.reads);
     } else if (const auto* send = std::get_if<Send>(&step)) {
-      script.calls.push_back(MakeCall(*send, offset));
+      script.calls.push_back(MakeCall(*send, offset, i));
     } else if (std::holds_alternative<EndOfTransport>(step)) {
-      script.calls.push_back({.offset = offset, .ends_transport = true});
+      script.calls.push_back(
+          {.offset = offset, .ends_transport = true, .step = i});
     }
   }
   if (offset < script.wire.size()) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "fuzz/scenario/scenario.h"
@@ -16,6 +17,7 @@ namespace wsfuzz {
 struct Call {
   size_t offset = 0;  // How many bytes were received before it.
   bool ends_transport = false;
+  size_t step = 0;  // Its index in the scenario.
   // Otherwise it sends:
   Opcode opcode = Opcode::kText;
   bool fin = true;
@@ -32,15 +34,25 @@ struct Reads {
   size_t count = 1;
 };
 
+// In place of a step's index: the bytes that were not read by the end.
+inline constexpr size_t kLaterBytes = SIZE_MAX;
+
+// A step of the scenario that the endpoint was spared.
+struct UnplayedStep {
+  size_t step = 0;
+  std::string_view reason;
+};
+
 // No read reaches across a call's offset, and together they cover `wire`.
 struct Script {
   Settings settings;
   Bytes wire;
   std::vector<Reads> reads;
   std::vector<Call> calls;
+  std::vector<UnplayedStep> unplayed;
 };
 
-Call MakeCall(const Send& send, size_t offset);
+Call MakeCall(const Send& send, size_t offset, size_t step = 0);
 
 // Adds the reads that `read` makes of `available` bytes. Returns their sum.
 size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads);

@@ -13,6 +13,8 @@ inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
 inline constexpr char kKernels[] = "WSFUZZ_KERNELS";
 // An existing file of the size of a Tally, to be kept up to date.
 inline constexpr char kTally[] = "WSFUZZ_TALLY";
+// An existing file of the size of a Journal. With it, leaks are looked for too.
+inline constexpr char kJournal[] = "WSFUZZ_JOURNAL";
 // Signatures, one to a line, of findings that do not stop the fuzzer.
 inline constexpr char kKnown[] = "WSFUZZ_KNOWN";
 // The path of a waiver file. It adds to any that is built into the adapter.

@@ -13,8 +13,12 @@
 #include "fuzz/scenario/strings.h"
 #include "fuzz/targets/environment.h"
 #include "fuzz/targets/examine.h"
+#include "fuzz/targets/journal.h"
 #include "fuzz/targets/subjects.h"
 #include "fuzz/targets/violation.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*)());
 
 namespace wsfuzz {
 namespace {
@@ -27,16 +31,20 @@ constexpr bool kStopsAtStrict = false;
 constexpr bool kStopsAtStrict = true;
 #endif
 
-Tally* MapTally(const char* path) {
+// Null unless the command started this fuzzer.
+Journal* journal = nullptr;
+
+template <typename Shared>
+Shared* MapFile(const char* path) {
   const int file = open(path, O_RDWR | O_CLOEXEC);
   void* memory = file < 0 ? MAP_FAILED
-                          : mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE,
-                                 MAP_SHARED, file, 0);
+                          : mmap(nullptr, sizeof(Shared),
+                                 PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (memory == MAP_FAILED) {
     ExitOverSetup(Cat(path, ": ", std::strerror(errno)));
   }
   close(file);
-  return static_cast<Tally*>(memory);
+  return static_cast<Shared*>(memory);
 }
 
 }  // namespace
@@ -44,11 +52,21 @@ Tally* MapTally(const char* path) {
 Harness::Harness(Target target, FeatureSink hit_feature)
     : target_(target),
       hit_feature_(hit_feature),
-      lineup_(LineupFromEnvironment()) {
+      lineup_(LineupFromEnvironment()),
+      leak_watch_(lineup_, /*is_rationed=*/true) {
   const wsfuzz_endpoint& subject = *lineup_.subject;
   RequireTarget(lineup_, target);
   if (const char* path = std::getenv(environment::kTally)) {
-    tally_ = MapTally(path);
+    tally_ = MapFile<Tally>(path);
+  }
+  if (const char* path = std::getenv(environment::kJournal)) {
+    journal = MapFile<Journal>(path);
+    // AFL++ keeps no report, so this tells a crash from an exit. libFuzzer
+    // replaces the callback, and saves the report itself.
+    if (__sanitizer_set_death_callback) {
+      __sanitizer_set_death_callback(
+          [] { journal->End(Journal::Fate::kSanitizerReport); });
+    }
   }
   if (const char* name = std::getenv(environment::kBaseline)) baseline_ = name;
   for (size_t i = 0; i < has_path_.size(); ++i) {
@@ -74,6 +92,15 @@ void Harness::FuzzRaw(ByteView input) {
 }
 
 void Harness::Fuzz(ByteView input) {
+  if (!journal) return FuzzScenario(input);
+  journal->Begin(input);
+  leak_watch_.BeforeInput();
+  FuzzScenario(input);
+  if (leak_watch_.HasLeaked()) std::abort();
+  journal->End(Journal::Fate::kFinished);
+}
+
+void Harness::FuzzScenario(ByteView input) {
   // libFuzzer gives up on a first input that covers nothing.
   hit_feature_(0);
   if (baseline_ == "raw") return FuzzRaw(input);
@@ -98,7 +125,9 @@ void Harness::Fuzz(ByteView input) {
   outcome.verdict.SetAside(
       [&](const Objection& of) { return lineup_.Knows(of); });
   if (!kStopsAtStrict) PassOverStrict(scenario, outcome.verdict);
-  if (!outcome.verdict.clean()) AbortOverViolation(scenario, outcome);
+  if (outcome.verdict.clean()) return;
+  if (journal) journal->End(Journal::Fate::kViolation);
+  AbortOverViolation(scenario, outcome);
 }
 
 void Harness::PassOverStrict(const Scenario& scenario, Verdict& verdict) {

@@ -9,6 +9,7 @@
 
 #include "fuzz/scenario/bytes.h"
 #include "fuzz/scenario/settings.h"
+#include "fuzz/targets/leak_watch.h"
 #include "fuzz/targets/lineup.h"
 #include "fuzz/targets/protocol_coverage.h"
 #include "fuzz/targets/tally.h"
@@ -26,6 +27,7 @@ class Harness {
   void Fuzz(ByteView input);
 
  private:
+  void FuzzScenario(ByteView input);
   void FuzzRaw(ByteView input);
   // Takes out what breaks no MUST, and shows each signature once.
   void PassOverStrict(const Scenario& scenario, Verdict& verdict);
@@ -34,6 +36,7 @@ class Harness {
   FeatureSink hit_feature_;
   std::string_view baseline_;
   Lineup lineup_;
+  LeakWatch leak_watch_;
   std::optional<KernelPath> forced_kernels_;
   std::array<bool, kKernelPathNames.size()> has_path_{};
   Tally unwatched_tally_;

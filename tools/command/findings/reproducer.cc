@@ -90,8 +90,12 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
     const absl::StatusOr<Examination> examination =
         player.Examine(scenario, RequestKind::kVerdict,
                        HangTimeWhileShrinking(original.symptom));
-    // The minimizer tries the other role, which an adapter may lack.
-    if (absl::IsUnimplemented(examination.status())) return false;
+    // The minimizer tries the other role, which an adapter may lack or get
+    // wrong.
+    if (absl::IsUnimplemented(examination.status()) ||
+        absl::IsFailedPrecondition(examination.status())) {
+      return false;
+    }
     failure = examination.status();
     if (!examination.ok() || !examination->Find(signature)) return false;
     smallest_size = WireBytesOf(scenario);
@@ -101,6 +105,8 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
       Minimize(original.scenario, reproduces, should_stop);
   if (limits.shows_progress) ClearProgress();
   RETURN_IF_ERROR(failure);
+  // The tries may have left state behind that the result must not rely on.
+  player.Restart();
   ASSIGN_OR_RETURN(const Examination last,
                    player.Examine(smallest, RequestKind::kVerdict));
   const std::optional<Symptom> shown = last.Find(signature);
@@ -114,18 +120,21 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
 }
 
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
-                             const Subject& subject, Form form) {
+                             const Subject& subject, Form form,
+                             const Path& earlier) {
   return WriteScenarioFile(
       path, form, reproducer.scenario,
       Cat(reproducer.symptom.explanation, kSignatureLabel,
           reproducer.symptom.signature, "\nFound in:  target ",
           Name(reproducer.scenario.settings.target), ", ", subject.Describe(),
-          "\n", kReplayLabel, ReplayLine(path, subject),
+          "\n", kReplayLabel, ReplayLine(path, subject, earlier),
           form == FormByEnding(path) ? "" : " --form text", "\n"));
 }
 
-std::string ReplayLine(const Path& path, const Subject& subject) {
+std::string ReplayLine(const Path& path, const Subject& subject,
+                       const Path& earlier) {
   return Cat(CommandName(), " replay", subject.Flags(), " ",
+             earlier.empty() ? "" : ShellWord(earlier.string()) + " ",
              ShellWord(path.string()));
 }
 

@@ -56,15 +56,18 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
     const MinimizeLimits& limits = {});
 
 // Writes it under comments that explain it and say how to replay it.
+// `earlier` is the folder of scenarios to play first, if it needs any.
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
-                             const Subject& subject, Form form = Form::kText);
+                             const Subject& subject, Form form = Form::kText,
+                             const Path& earlier = {});
 
 // How two of those comments begin.
 inline constexpr std::string_view kSignatureLabel = "Signature: ";
 inline constexpr std::string_view kReplayLabel = "Replay:    ";
 
 // Commands to paste.
-std::string ReplayLine(const Path& path, const Subject& subject);
+std::string ReplayLine(const Path& path, const Subject& subject,
+                       const Path& earlier = {});
 std::string RegressLine(const Path& path, const Subject& subject);
 
 // The bytes that the scenario has the endpoint receive. For a pair, the payload

@@ -75,6 +75,9 @@ Json ExaminationAsJson(const Examination& examination) {
       symptoms.push_back(SymptomOf(objections[i]));
     }
   }
+  for (const auto& [step, reason] : examination.result.not_played) {
+    json["not_played"].push_back({{"step", step}, {"reason", reason}});
+  }
   json["violations"] = Json::array();
   for (const Symptom& symptom : symptoms) {
     json[symptom.is_waived ? "waived" : "violations"].push_back(

@@ -1,6 +1,7 @@
 target_sources(wsfuzz_command PRIVATE
   afl.cc
   afl_version.cc
+  background_minimizer.cc
   campaign.cc
   campaign_folder.cc
   corpus.cc
@@ -11,6 +12,7 @@ target_sources(wsfuzz_command PRIVATE
   history.cc
   job.cc
   job_planning.cc
+  journal_reader.cc
   judgement.cc
   ledger.cc
   libfuzzer.cc

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "absl/strings/str_replace.h"
 #include "fuzz/targets/environment.h"
 #include "tools/command/fuzzing/afl_version.h"
 #include "tools/command/fuzzing/job.h"
@@ -71,12 +72,9 @@ absl::StatusOr<Launch> AflLaunch(const JobPlan& plan) {
     add("-s", Cat(plan.seed));
   }
   add("--", fuzzer);
-  AddSanitizerOptions(
+  SetSanitizerOptions(
       launch.environment,
-      Cat(kSanitizerOptionsForSpeed, ":abort_on_error=1:detect_leaks=0"));
-  // AFL++ checks this one for an exit code of its own, and no build here uses
-  // it.
-  launch.environment.erase("MSAN_OPTIONS");
+      {.is_fuzzer = true, .finds_leaks = plan.finds_leaks, .aborts = true});
   return launch;
 }
 
@@ -112,6 +110,16 @@ uint64_t AflCoverage(const JobPlan& plan) {
   const size_t colon = stats.find(':', stats.find("\nedges_found"));
   if (colon == std::string::npos) return 0;
   return std::strtoull(&stats[colon + 1], nullptr, 10);
+}
+
+void RemoveAflColons(const JobPlan& plan) {
+  const Path output = AflOutput(plan) / "default";
+  std::filesystem::remove_all(output / "queue");
+  for (const Path& file : FilesBelow(output)) {
+    const std::string name = file.filename();
+    std::filesystem::rename(
+        file, file.parent_path() / absl::StrReplaceAll(name, {{":", "_"}}));
+  }
 }
 
 std::vector<Path> AflDiscoveries(const JobPlan& plan) {

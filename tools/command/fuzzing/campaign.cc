@@ -31,20 +31,19 @@ class Campaign {
 
   FleetReport Run() {
     total_.failure.Update(RunRounds());
+    total_.failure.Update(ledger_.FinishMinimizing());
     if (!total_.targets.empty()) total_.failure.Update(history_.Write(total_));
     return total_;
   }
 
  private:
   absl::Status RunRounds() {
-    RETURN_IF_ERROR(ledger_.MinimizeAll());
     for (bool goes_on = true; goes_on && !Interrupted();) {
       RETURN_IF_ERROR(folder_.ClearWork());
       RETURN_IF_ERROR(folder_.CheckRoom());
       RETURN_IF_ERROR(folder_.ClaimWork(ledger_.owner()));
       RETURN_IF_ERROR(PruneWhatIsDue());
       ASSIGN_OR_RETURN(goes_on, RunRound());
-      RETURN_IF_ERROR(ledger_.MinimizeAll());
     }
     return absl::OkStatus();
   }
@@ -86,6 +85,7 @@ class Campaign {
     FleetReport so_far = total_;
     so_far += round;
     ShowProgress(ProgressLine(so_far, plan_.fleet.time, ledger_.Findings()));
+    RETURN_IF_ERROR(ledger_.KeepMinimizing());
     return history_.Observe(so_far);
   }
 

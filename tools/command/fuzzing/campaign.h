@@ -1,6 +1,6 @@
-// A run is a row of rounds, each a new fleet. Between two, findings are
-// minimized, the corpus is pruned, the engines get each other's discoveries and
-// the targets' shares are set anew. No fuzzer lives long enough to grow.
+// A run is a row of rounds, each a new fleet. Between two, the corpus is
+// pruned, the engines get each other's discoveries and the targets' shares are
+// set anew. No fuzzer lives long enough to grow.
 
 #ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_CAMPAIGN_H_
 #define WSFUZZ_TOOLS_COMMAND_FUZZING_CAMPAIGN_H_

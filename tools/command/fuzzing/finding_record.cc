@@ -1,9 +1,12 @@
 #include "tools/command/fuzzing/finding_record.h"
 
 #include <algorithm>
+#include <regex>
 
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "tools/command/subject/checkout.h"
+#include "tools/command/subject/implementation.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -37,10 +40,31 @@ std::optional<FindingRecord> FindingFromJson(const Json& json) {
       .first_seen = text("first_seen"),
       .last_seen = text("last_seen"),
       .original_name = Path(text("original")).filename(),
-      .timeline = text("timeline")};
+      .timeline = text("timeline"),
+      .depends_on_state = json.value("depends_on_state", false)};
+}
+
+// Takes the value of --impl, if any, out of what Subject::Flags() wrote.
+std::string TakeImplementation(std::string& flags) {
+  static const std::regex kFlag(R"( --impl ('(.*)'|[^ ]+))");
+  std::smatch match;
+  if (!std::regex_search(flags, match, kFlag)) return "core";
+  std::string name = absl::StrReplaceAll(match[match[2].matched ? 2 : 1].str(),
+                                         {{R"('\'')", "'"}});
+  flags = match.suffix();
+  return name;
 }
 
 }  // namespace
+
+bool SubjectLabel::IsSameSubject(const SubjectLabel& other) const {
+  std::string build = flags;
+  std::string other_build = other.flags;
+  return flags == other.flags ||
+         (IsSameAdapter(TakeImplementation(build),
+                        TakeImplementation(other_build)) &&
+          build == other_build);
+}
 
 SubjectLabel LabelOf(const Subject& subject) {
   // As it will read once it has been through a file.
@@ -54,6 +78,7 @@ std::string_view Name(FindingStatus status) {
 
 std::string FindingRecord::ReplayCommand(const Path& file) const {
   return Cat(CommandName(), " replay", subject.flags, " ",
+             depends_on_state ? ShellWord(earlier().string()) + " " : "",
              ShellWord(file.string()));
 }
 
@@ -66,24 +91,26 @@ std::string FindingRecord::ScenarioText() const {
   return text.substr(start);
 }
 
-absl::StatusOr<std::vector<FindingRecord>> ReadFindings(
-    const CampaignFolder& folder) {
-  std::vector<FindingRecord> records;
+StoredFindings ReadFindings(const CampaignFolder& folder) {
+  StoredFindings stored;
   for (const Path& file : FilesBelow(folder.findings())) {
     if (file.filename() != kRecordName) continue;
-    ASSIGN_OR_RETURN(std::optional<FindingRecord> record,
-                     ReadJsonFile(file, FindingFromJson));
-    if (!record) {
-      return InputError(Shown(file), ": no such target, status or ground");
+    auto record = ReadJsonFile(file, FindingFromJson);
+    if (record.ok() && *record) {
+      stored.records.push_back(**std::move(record));
+      stored.records.back().folder = file.parent_path();
+    } else {
+      Note(record.ok()
+               ? InputError(Shown(file), ": no such target, status or ground")
+               : record.status());
+      stored.damaged.push_back(file.parent_path());
     }
-    record->folder = file.parent_path();
-    records.push_back(*std::move(record));
   }
-  std::stable_sort(records.begin(), records.end(),
+  std::stable_sort(stored.records.begin(), stored.records.end(),
                    [](const FindingRecord& a, const FindingRecord& b) {
                      return a.first_seen < b.first_seen;
                    });
-  return records;
+  return stored;
 }
 
 absl::Status WriteFinding(const FindingRecord& record) {
@@ -103,7 +130,8 @@ absl::Status WriteFinding(const FindingRecord& record) {
                         {"original", record.original_name},
                         {"detail", record.symptom.detail},
                         {"explanation", record.symptom.explanation},
-                        {"timeline", record.timeline}});
+                        {"timeline", record.timeline},
+                        {"depends_on_state", record.depends_on_state}});
 }
 
 std::string TimeStamp() {

@@ -15,8 +15,11 @@ namespace wsfuzz {
 
 // The implementation and build that a finding or a run belongs to.
 struct SubjectLabel {
-  std::string flags;  // Its identity: Subject::Flags().
+  std::string flags;  // Subject::Flags().
   std::string description;
+
+  // Two paths that lead to one adapter name one implementation.
+  bool IsSameSubject(const SubjectLabel& other) const;
 };
 
 SubjectLabel LabelOf(const Subject& subject);
@@ -38,20 +41,29 @@ struct FindingRecord {
   std::string last_seen;
   std::string original_name;
   std::string timeline;  // With the sanitizer's report, if there is one.
-  // Whether it has shown in this run. This is not stored.
+  // Whether it shows only after the scenarios in earlier().
+  bool depends_on_state = false;
+  // These are of this run, and are not stored.
   bool has_shown = false;
+  bool has_met_minimizer = false;
+  bool is_duplicate = false;  // Of another, under a former signature.
 
   Path reproducer() const { return folder / "reproducer.ws"; }
   Path original() const { return folder / original_name; }
+  Path earlier() const { return folder / "earlier"; }
   // The command that shows it.
   std::string ReplayCommand(const Path& file) const;
   // The reproducer, less the comments at its head.
   std::string ScenarioText() const;
 };
 
-// The findings of every subject, the earliest first.
-absl::StatusOr<std::vector<FindingRecord>> ReadFindings(
-    const CampaignFolder& folder);
+struct StoredFindings {
+  std::vector<FindingRecord> records;  // Of every subject, the earliest first.
+  std::vector<Path> damaged;           // The folders of unreadable records.
+};
+
+// Warns of each record that cannot be read.
+StoredFindings ReadFindings(const CampaignFolder& folder);
 absl::Status WriteFinding(const FindingRecord& record);
 
 std::string TimeStamp();

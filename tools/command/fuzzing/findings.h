@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/fuzzing/fleet.h"
@@ -14,6 +15,8 @@ namespace wsfuzz {
 struct Finding {
   Reproducer reproducer;
   bool is_flaky = false;  // It did not show again.
+  // If it depends on state: what the same process must play first.
+  std::vector<Scenario> earlier;
 };
 
 struct Confirmation {
@@ -24,7 +27,8 @@ struct Confirmation {
       [](std::string_view) { return false; };
 };
 
-// What a find shows when played again, or else what its fuzzer's log says.
+// What a find shows when played again in a fresh process, alone or else after
+// the inputs that preceded it. If nothing, what was seen of its fuzzer.
 absl::StatusOr<Finding> Confirm(Player& player, const Find& find,
                                 const Confirmation& how = {});
 

@@ -109,7 +109,8 @@ class Fleet {
   absl::Status Tend(Berth& berth) {
     Job& job = *berth.job;
     if (job.has_ended()) return absl::OkStatus();
-    for (const Find& find : job.Poll()) {
+    ASSIGN_OR_RETURN(const std::vector<Find> finds, job.Poll());
+    for (const Find& find : finds) {
       report_.failure.Update(Weigh(find, berth));
     }
     if (absl::Status failure = job.Failure(); !failure.ok()) {
@@ -156,7 +157,10 @@ class Fleet {
   }
 
   absl::Status HarvestAfl(const JobPlan& plan) const {
-    return MoveIntoCorpus(AflDiscoveries(plan), folder_.corpus(plan.target));
+    RETURN_IF_ERROR(
+        MoveIntoCorpus(AflDiscoveries(plan), folder_.corpus(plan.target)));
+    RemoveAflColons(plan);
+    return absl::OkStatus();
   }
 
   void UpdateReport() {

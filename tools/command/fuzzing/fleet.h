@@ -31,6 +31,7 @@ struct FleetPlan {
   // For how many rounds in a row a target has gained no coverage.
   std::map<Target, int> idle_rounds;
   absl::Duration patience;  // As JobPlan has it.
+  bool finds_leaks = false;
   bool tells_coverage = false;
   bool outlasts_crashes = false;
 };

@@ -6,12 +6,15 @@
 #include <utility>
 
 #include "fuzz/targets/environment.h"
+#include "tools/command/subject/player.h"
 
 namespace wsfuzz {
 namespace {
 
 constexpr absl::Duration kBetweenLooks = absl::Milliseconds(250);
 constexpr absl::Duration kLongestStart = absl::Minutes(5);
+// AFL++ can meet an exit far faster than the player can confirm it.
+constexpr size_t kMostFindsAtOnce = 4;
 
 }  // namespace
 
@@ -38,9 +41,11 @@ std::string LogEnding(const Path& log) {
   return Cat(Shown(log), " ends:\n", Indent(text, "  "));
 }
 
-Job::Job(JobPlan plan, Descriptor tally, Descriptor log, Child child)
+Job::Job(JobPlan plan, Descriptor tally, JournalReader journal, Descriptor log,
+         Child child)
     : plan_(std::move(plan)),
       tally_(std::move(tally)),
+      journal_(std::move(journal)),
       log_(std::move(log)),
       child_(std::move(child)) {}
 
@@ -57,12 +62,15 @@ absl::StatusOr<Job> Job::Start(const JobPlan& plan) {
                                       : LibFuzzerLaunch(plan));
   launch.environment[environment::kTally] =
       std::filesystem::absolute(tally_path);
+  ASSIGN_OR_RETURN(JournalReader journal, JournalReader::Create());
+  launch.environment[environment::kJournal] = journal.path();
   launch.niceness = plan.niceness;
   launch.cores = plan.cores;
   ASSIGN_OR_RETURN(Child child,
                    StartFuzzer(std::move(launch), plan.programs, plan.log()));
   ASSIGN_OR_RETURN(Descriptor log, Descriptor::Open(plan.log(), O_RDONLY));
-  return Job(plan, std::move(tally), std::move(log), std::move(child));
+  return Job(plan, std::move(tally), std::move(journal), std::move(log),
+             std::move(child));
 }
 
 Tally Job::ReadTally() const {
@@ -90,48 +98,135 @@ void Job::FollowLog() {
   }
 }
 
-// libFuzzer's own limit goes by the wall clock, and so has to be generous.
-void Job::AbortIfStuck() {
-  const uint64_t executions = ReadTally().executions;
-  const absl::Duration time = child_.ProcessorTime();
-  if (std::exchange(executions_seen_, executions) != executions ||
-      executions == 0) {
-    time_at_last_execution_ = time;
-  } else if (time - time_at_last_execution_ > plan_.patience &&
-             !std::exchange(was_stuck_, true)) {
-    child_.Signal(SIGABRT);
+// The engines' own limits go by the wall clock. libFuzzer's therefore has to be
+// generous, so we end it sooner. AFL++ ends its own child.
+void Job::WatchForHang() {
+  const Journal& journal = journal_.journal();
+  const uint64_t position = journal.end;
+  if (position == 0 || journal.last_fate() != Journal::Fate::kUnfinished)
+    return;
+  if (std::exchange(being_timed_, position) != position) {
+    clock_.emplace(journal.process);
   }
+  const bool is_afl = plan_.engine == Engine::kAfl;
+  if (clock_->Read() < (is_afl ? 0.8 * kHangTime : plan_.patience)) return;
+  is_blocked_by_hang_[position] = clock_->is_blocked();
+  if (!is_afl) child_.Kill();
 }
 
-std::vector<Find> Job::Poll() {
-  if (has_ended()) return {};
-  status_ = child_.Poll();
-  if (!has_ended() && absl::Now() < next_look_) return {};
-  next_look_ = absl::Now() + kBetweenLooks;
-  if (absl::Now() - start_ > kLongestStart && ReadTally().executions == 0) {
-    child_.Kill();
-  }
-  FollowLog();
-
+std::vector<Find> Job::NewFindsOfEngine() {
   std::vector<Find> finds = std::exchange(news_.finds, {});
   if (plan_.engine == Engine::kAfl) {
-    // AFL++ limits only the address space, of which ASan needs terabytes. It
-    // takes this death for a crash.
-    child_.LimitDescendants(kMostMegabytes << 20);
     for (Find& find : AflFinds(plan_)) finds.push_back(std::move(find));
   } else if (has_ended()) {
     finds = LibFuzzerFinds(plan_);
-    for (Find& find : finds) find.is_hang |= was_stuck_;
-  } else {
-    AbortIfStuck();
   }
   // An empty file may be one that is not written yet.
   const bool may_be_empty = plan_.engine == Engine::kLibFuzzer && !was_killed_;
   std::erase_if(finds, [&](const Find& find) {
-    return (!may_be_empty && std::filesystem::is_empty(find.input)) ||
-           !found_.insert(find.input).second;
+    if (listed_.contains(find.input) ||
+        (!may_be_empty && std::filesystem::is_empty(find.input))) {
+      return true;
+    }
+    listed_.insert(find.input);
+    const std::string input = ReadFile(find.input).value_or("");
+    // The journal may have told of it first.
+    return !found_.insert(Digest(input)).second &&
+           std::filesystem::remove(find.input);
   });
   return finds;
+}
+
+void Job::Explain(const std::vector<JournalEntry>& entries, size_t index,
+                  bool is_unreported, Find& find) const {
+  const Journal::Trailer& trailer = entries[index].trailer;
+  find.earlier = InputsBefore(entries, index);
+  find.is_violation = trailer.fate == Journal::Fate::kViolation;
+  const auto hang = is_blocked_by_hang_.find(entries[index].end);
+  if (hang != is_blocked_by_hang_.end()) {
+    // A slow input may be harmless, but a deadlock is not, however rare.
+    find.is_hang = !hang->second;
+    find.seen = HangSymptom(hang->second);
+  } else if (is_unreported && plan_.engine == Engine::kLibFuzzer) {
+    find.seen = ExitSymptom(*status_);
+  } else if (is_unreported) {
+    const uint32_t next_start =
+        entries[std::min(index + 1, entries.size() - 1)].trailer.started;
+    find.is_hang = absl::Seconds(next_start - trailer.started) > kHangTime / 2;
+    find.seen = BareSymptom("exit", "the process ended");
+  }
+}
+
+absl::Status Job::ConsultJournal(std::vector<Find>& finds) {
+  const std::vector<JournalEntry> entries = journal_.Entries();
+  for (Find& find : finds) {
+    const std::string input = ReadFile(find.input).value_or("");
+    std::optional<size_t> match;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      // AFL++ plays an input again after it has crashed.
+      if (entries[i].input == input &&
+          (!match ||
+           entries[*match].trailer.fate == Journal::Fate::kFinished)) {
+        match = i;
+      }
+    }
+    if (match) Explain(entries, *match, /*is_unreported=*/false, find);
+  }
+  // The last input is under way, or it was we who cut it short.
+  const bool has_last_died =
+      has_ended() && !was_killed_ &&
+      !(plan_.engine == Engine::kAfl && was_asked_to_stop_);
+  const uint64_t consulted_before = consulted_to_;
+  for (size_t i = 0; i + (has_last_died ? 0 : 1) < entries.size(); ++i) {
+    const auto& [end, trailer, input] = entries[i];
+    consulted_to_ = end;
+    if (end <= consulted_before || trailer.fate != Journal::Fate::kUnfinished ||
+        finds.size() >= kMostFindsAtOnce ||
+        !found_.insert(Digest(input)).second) {
+      continue;
+    }
+    Find find{plan_.target, plan_.folder / kArtifactFolder / Digest(input),
+              plan_.log()};
+    RETURN_IF_ERROR(WriteFile(find.input, input));
+    Explain(entries, i, /*is_unreported=*/true, find);
+    finds.push_back(std::move(find));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Find>> Job::Poll() {
+  std::vector<Find> finds;
+  if (has_ended()) return finds;
+  status_ = child_.Poll();
+  if (!has_ended() && absl::Now() < next_look_) return finds;
+  next_look_ = absl::Now() + kBetweenLooks;
+  if (absl::Now() - start_ > kLongestStart && ReadTally().executions == 0) {
+    child_.Kill();
+  }
+  if (!has_ended()) WatchForHang();
+  // AFL++ limits only the address space, of which ASan needs terabytes. It
+  // takes this death for a crash.
+  if (plan_.engine == Engine::kAfl)
+    child_.LimitDescendants(kMostMegabytes << 20);
+  FollowLog();
+  finds = NewFindsOfEngine();
+  const uint32_t deaths = journal_.journal().silent_deaths;
+  if (std::exchange(silent_deaths_seen_, deaths) != deaths || has_failed() ||
+      !finds.empty()) {
+    RETURN_IF_ERROR(ConsultJournal(finds));
+  }
+  return finds;
+}
+
+bool Job::has_failed() const {
+  if (!has_ended() || was_killed_) return false;
+  const bool is_done = was_asked_to_stop_ ||
+                       (plan_.runs && (plan_.engine == Engine::kAfl ||
+                                       ReadTally().executions >= *plan_.runs));
+  const bool died_in_an_input =
+      journal_.journal().last_fate() == Journal::Fate::kUnfinished &&
+      !(plan_.engine == Engine::kAfl && was_asked_to_stop_);
+  return *status_ != 0 || !is_done || died_in_an_input;
 }
 
 absl::Status Job::Failure() const {
@@ -146,6 +241,10 @@ absl::Status Job::Failure() const {
 void Job::AskToStop() {
   // Before its first input, an engine may not be handling signals yet.
   if (was_asked_to_stop_ || ReadTally().executions == 0) return;
+  // AFL++ would kill the input under way, which may be a hang.
+  const uint64_t position = journal_.journal().end;
+  if (!first_asked_at_) first_asked_at_ = position;
+  if (plan_.engine == Engine::kAfl && position == first_asked_at_) return;
   was_asked_to_stop_ = true;
   child_.Signal(plan_.engine == Engine::kAfl ? SIGINT : SIGUSR1);
 }

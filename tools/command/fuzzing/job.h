@@ -4,6 +4,7 @@
 #define WSFUZZ_TOOLS_COMMAND_FUZZING_JOB_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,7 +12,11 @@
 
 #include "absl/time/clock.h"
 #include "fuzz/targets/tally.h"
+#include "tools/command/fuzzing/journal_reader.h"
+#include "tools/command/subject/sanitizer_options.h"
 #include "tools/command/subject/subject.h"
+#include "tools/command/subject/symptom.h"
+#include "tools/command/support/hang_clock.h"
 
 namespace wsfuzz {
 
@@ -26,9 +31,10 @@ struct JobPlan {
   std::optional<uint64_t> runs;
   uint32_t seed = 1;
   bool uses_dictionary = true;
+  bool finds_leaks = false;
   bool tells_coverage = false;
   bool outlasts_crashes = false;  // If its engine can.
-  // Processor time on one input, after which the player is to judge it.
+  // Time on one input, after which the player is to judge it.
   absl::Duration patience;
   int niceness = 0;
   std::vector<int> cores;
@@ -42,6 +48,11 @@ struct Find {
   Path input;
   Path log;
   bool is_hang = false;  // Or only slow, which the player will tell.
+  // The rest is from the journal, which a killed run does not leave.
+  bool is_violation = false;
+  // The inputs that its process played first.
+  std::vector<std::string> earlier;
+  std::optional<Symptom> seen;  // If the log cannot tell.
 };
 
 // What an engine's log has told so far.
@@ -61,15 +72,12 @@ std::vector<Find> AflFinds(const JobPlan& plan);
 void ReadAflLine(const std::string& line, const JobPlan& plan, LogNews& news);
 uint64_t AflCoverage(const JobPlan& plan);
 std::vector<Path> AflDiscoveries(const JobPlan& plan);
+// CI artifact stores refuse such names. This drops the queue, so harvest first.
+void RemoveAflColons(const JobPlan& plan);
 
 inline constexpr std::string_view kArtifactFolder = "artifacts";
 // Longer inputs only slow the search: runs let short ones say as much.
 inline constexpr size_t kLongestInput = 4096;
-inline constexpr uint64_t kMostMegabytes = 2560;
-// None turns a check off. The player explains a find, so no stack is needed of
-// each allocation, and the quarantine need outlast only the longest input.
-inline constexpr std::string_view kSanitizerOptionsForSpeed =
-    "symbolize=0:malloc_context_size=0:quarantine_size_mb=8";
 
 // Starts a fuzzer with no input, and with all its output in `log`.
 absl::StatusOr<Child> StartFuzzer(Launch launch, const Programs& programs,
@@ -88,7 +96,7 @@ class Job {
 
   // Call it often. It gives each find once, and the last ones as `has_ended`
   // turns true.
-  std::vector<Find> Poll();
+  absl::StatusOr<std::vector<Find>> Poll();
   bool has_ended() const { return status_.has_value(); }
   // Whether a find ended it, with work left to do.
   bool was_cut_short() const { return has_failed() && !found_.empty(); }
@@ -100,25 +108,39 @@ class Job {
   void Kill();
 
  private:
-  Job(JobPlan plan, Descriptor tally, Descriptor log, Child child);
+  Job(JobPlan plan, Descriptor tally, JournalReader journal, Descriptor log,
+      Child child);
 
-  bool has_failed() const { return status_.value_or(0) != 0 && !was_killed_; }
+  // Whether it ended before it was told to, or with an error.
+  bool has_failed() const;
   void FollowLog();
-  void AbortIfStuck();
+  void WatchForHang();
+  std::vector<Find> NewFindsOfEngine();
+  // Adds to the engine's finds what the journal knows of them, and the deaths
+  // that the engine did not see.
+  absl::Status ConsultJournal(std::vector<Find>& finds);
+  void Explain(const std::vector<JournalEntry>& entries, size_t index,
+               bool is_unreported, Find& find) const;
 
   JobPlan plan_;
   Descriptor tally_;
+  JournalReader journal_;
   Descriptor log_;
   Child child_;
   std::string unfinished_line_;
   LogNews news_;
-  std::set<Path> found_;
+  std::set<Path> listed_;
+  std::set<std::string> found_;  // By digest.
   std::optional<int> status_;
   bool was_asked_to_stop_ = false;
   bool was_killed_ = false;
-  bool was_stuck_ = false;
-  uint64_t executions_seen_ = 0;
-  absl::Duration time_at_last_execution_;
+  uint32_t silent_deaths_seen_ = 0;
+  // These are positions in the journal.
+  uint64_t consulted_to_ = 0;
+  uint64_t being_timed_ = 0;
+  std::optional<uint64_t> first_asked_at_;
+  std::map<uint64_t, bool> is_blocked_by_hang_;
+  std::optional<HangClock> clock_;
   absl::Time start_ = absl::Now();
   absl::Time next_look_ = absl::InfinitePast();
 };

@@ -58,6 +58,7 @@ std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
             .seed = std::max(
                 plan.seed * 1000 + static_cast<uint32_t>(jobs.size()), 1U),
             .uses_dictionary = plan.uses_dictionaries,
+            .finds_leaks = plan.finds_leaks,
             .tells_coverage = plan.tells_coverage,
             .outlasts_crashes = plan.outlasts_crashes,
             .patience = plan.patience,

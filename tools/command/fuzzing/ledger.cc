@@ -2,20 +2,49 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_format.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/support/console.h"
-#include "tools/command/support/interrupt.h"
 
 namespace wsfuzz {
 namespace {
 
-// All hangs have one signature, so only the first need be waited out.
-constexpr absl::Duration kKnownHangTime = absl::Milliseconds(200);
+constexpr std::string_view kDependsOnState =
+    "  It depends on state: it shows only in a process that has first played\n"
+    "  the scenarios in the folder earlier/, beside its reproducer.\n";
 
 // A monitor's objection leaves the process alive.
 bool IsPassable(const Symptom& symptom) {
   return FindId(symptom.id).has_value();
+}
+
+// Warns and gives nothing if a stored scenario was lost or damaged.
+std::optional<Scenario> ReadStored(const Path& path,
+                                   std::optional<Target> target = {}) {
+  const auto file = ScenarioFile::Read(path, {FormByEnding(path), target});
+  if (file.ok()) return file->scenario();
+  Note(file.status());
+  return std::nullopt;
+}
+
+std::vector<Scenario> ReadEarlier(const Path& folder) {
+  std::vector<Scenario> scenarios;
+  for (const Path& path : InputFiles({folder})) {
+    if (!std::filesystem::exists(path)) continue;
+    if (auto scenario = ReadStored(path)) scenarios.push_back(*scenario);
+  }
+  return scenarios;
+}
+
+absl::Status WriteEarlier(const Path& folder,
+                          const std::vector<Scenario>& scenarios) {
+  std::filesystem::remove_all(folder);
+  for (size_t i = 0; i < scenarios.size(); ++i) {
+    RETURN_IF_ERROR(WriteScenarioFile(
+        folder / absl::StrFormat("%07d.ws", i + 1), Form::kText, scenarios[i]));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -32,15 +61,21 @@ Ledger::Ledger(const CampaignFolder& folder, const Subject& subject,
 
 absl::Status Ledger::Resume(const std::vector<Target>& targets) {
   targets_ = targets;
-  ASSIGN_OR_RETURN(records_, ReadFindings(folder_));
-  std::erase_if(records_, [&](const FindingRecord& record) {
-    return record.subject.flags != label_.flags;
-  });
+  const auto [records, damaged] = ReadFindings(folder_);
+  for (const FindingRecord& record : records) {
+    // Each spelling of an adapter's path may have stored the same finding.
+    if (record.subject.IsSameSubject(label_) &&
+        !Lookup(record.symptom.signature)) {
+      records_.push_back(record);
+      records_.back().subject = label_;
+    }
+  }
   for (size_t i = 0, stored = records_.size(); i < stored; ++i) {
     if (std::count(targets.begin(), targets.end(), records_[i].target) > 0) {
       RETURN_IF_ERROR(Replay(i));
     }
   }
+  for (const Path& folder : damaged) RETURN_IF_ERROR(Recover(folder));
   RETURN_IF_ERROR(EnterUnconfirmed(std::nullopt));
   for (size_t i = 0; i < kKernelPathNames.size(); ++i) {
     RETURN_IF_ERROR(EnterUnconfirmed(static_cast<KernelPath>(i)));
@@ -52,27 +87,68 @@ absl::Status Ledger::Resume(const std::vector<Target>& targets) {
 absl::Status Ledger::Replay(size_t index) {
   const FindingRecord stored = records_[index];
   ShowProgress(Cat("Replaying ", stored.symptom.signature));
+  const std::vector<Scenario> earlier = ReadEarlier(stored.earlier());
+  bool was_played = false;
   for (const Path& path : {stored.reproducer(), stored.original()}) {
     if (records_[index].has_shown) break;
-    ASSIGN_OR_RETURN(const ScenarioFile file,
-                     ScenarioFile::Read(path, {.target = stored.target}));
-    const Scenario scenario = file.scenario();
-    ASSIGN_OR_RETURN(const Examination examination,
-                     player_.Examine(scenario, RequestKind::kVerdict));
-    const Bytes input = EncodeEngineForm(scenario);
+    const std::optional<Scenario> scenario = ReadStored(path, stored.target);
+    if (!scenario) continue;
+    was_played = true;
+    ASSIGN_OR_RETURN(
+        const Examination examination,
+        player_.After(earlier).Examine(*scenario, RequestKind::kVerdict));
+    const Bytes input = EncodeEngineForm(*scenario);
     for (const Symptom& fault : examination.Faults()) {
-      if (fault.is_waived && fault.signature != stored.symptom.signature) {
+      if (IsFormerSignature(stored.symptom, fault) &&
+          fault.signature != records_[index].symptom.signature) {
+        if (Lookup(fault.signature)) {
+          records_[index].is_duplicate = true;
+        } else {
+          records_[index].symptom = fault;
+        }
+      }
+      if (fault.is_waived &&
+          fault.signature != records_[index].symptom.signature) {
         continue;
       }
-      RETURN_IF_ERROR(Record({{scenario, fault}}, AsText(input), "").status());
+      RETURN_IF_ERROR(
+          Record({.reproducer = {*scenario, fault}, .earlier = earlier},
+                 AsText(input), "")
+              .status());
     }
   }
   FindingRecord& record = records_[index];
-  if (record.has_shown || record.status == FindingStatus::kFlaky) {
+  if (record.has_shown || record.is_duplicate || !was_played ||
+      record.status == FindingStatus::kFlaky) {
     return absl::OkStatus();
   }
   record.status = FindingStatus::kFixed;
   return WriteFinding(record);
+}
+
+// The folder's name tells whether its reproducer is of this subject.
+absl::Status Ledger::Recover(const Path& damaged) {
+  const FindingRecord lost{.folder = damaged};
+  const std::optional<Scenario> scenario = ReadStored(lost.reproducer());
+  if (!scenario) return absl::OkStatus();
+  const std::vector<Scenario> earlier = ReadEarlier(lost.earlier());
+  const auto examination =
+      player_.After(earlier).Examine(*scenario, RequestKind::kVerdict);
+  if (absl::IsUnimplemented(examination.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(examination.status());
+  for (const Symptom& fault : examination->Faults()) {
+    if (FolderFor(fault.signature) != damaged) continue;
+    return Record({.reproducer = {*scenario, fault}, .earlier = earlier},
+                  AsText(EncodeEngineForm(*scenario)), "")
+        .status();
+  }
+  return absl::OkStatus();
+}
+
+Path Ledger::FolderFor(std::string_view signature) const {
+  return folder_.findings() /
+         Cat(SlugOf(signature), "-",
+             Digest(Cat(label_.flags, signature)).substr(8));
 }
 
 Path Ledger::OwnerWith(std::optional<KernelPath> kernels) const {
@@ -117,7 +193,11 @@ absl::StatusOr<Ledger::Entry> Ledger::EnterWith(
   if (finding.is_flaky && original.empty()) {
     RETURN_IF_ERROR(folder_.CheckRoom());
   }
-  if (kernels) original = AsText(EncodeEngineForm(finding.reproducer.scenario));
+  // The finding may be in one of the inputs before it, or on a forced path.
+  if (DecodeEngineForm(AsBytes(original), find.target) !=
+      finding.reproducer.scenario) {
+    original = AsText(EncodeEngineForm(finding.reproducer.scenario));
+  }
   absl::StatusOr<Entry> entry = Record(finding, original, find.log);
   if (entry.ok()) {
     std::filesystem::remove(find.input);
@@ -142,12 +222,9 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
     return IsToBePassed(*stored) ? Entry::kRepeat : Entry::kKnown;
   }
 
-  const std::string name =
-      Cat(SlugOf(symptom.signature), "-",
-          Digest(label_.flags + symptom.signature).substr(8));
   FindingRecord record =
       stored ? *stored
-             : FindingRecord{.folder = folder_.findings() / name,
+             : FindingRecord{.folder = FolderFor(symptom.signature),
                              .subject = label_,
                              .first_seen = TimeStamp()};
   record.has_shown = true;
@@ -161,12 +238,14 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
   }
   if (is_better_case) {
     record.target = scenario.settings.target;
-    record.is_minimized = false;
+    record.is_minimized = record.has_met_minimizer = false;
+    record.depends_on_state = !finding.earlier.empty();
     record.timeline.clear();
     // Two faults can share a signature, so no earlier input is written over.
     record.original_name =
         Cat(Name(record.target), "_fuzzer-original-", Digest(original));
     RETURN_IF_ERROR(WriteFile(record.original(), original));
+    RETURN_IF_ERROR(WriteEarlier(record.earlier(), finding.earlier));
     if (finding.is_flaky) {
       RETURN_IF_ERROR(
           WriteFile(record.folder / "engine.log", ReadFile(log).value_or("")));
@@ -187,32 +266,53 @@ absl::StatusOr<Ledger::Entry> Ledger::Record(const Finding& finding,
 absl::Status Ledger::Store(FindingRecord& record,
                            const Reproducer& reproducer) {
   record.symptom = reproducer.symptom;
-  RETURN_IF_ERROR(WriteReproducer(record.reproducer(), reproducer, subject_));
+  if (record.depends_on_state &&
+      !record.symptom.explanation.ends_with(kDependsOnState)) {
+    record.symptom.explanation += kDependsOnState;
+  }
+  RETURN_IF_ERROR(WriteReproducer(
+      record.reproducer(), {reproducer.scenario, record.symptom}, subject_,
+      Form::kText, record.depends_on_state ? record.earlier() : Path()));
   return WriteFinding(record);
 }
 
-absl::Status Ledger::MinimizeAll() {
-  for (FindingRecord& record : records_) {
-    if (!record.has_shown || record.is_minimized) continue;
-    ShowProgress(Cat("Minimizing ", record.symptom.signature));
-    ASSIGN_OR_RETURN(const ScenarioFile file,
-                     ScenarioFile::Read(record.reproducer()));
-    Reproducer smallest{file.scenario(), record.symptom};
-    const bool is_flaky = record.status == FindingStatus::kFlaky;
-    if (!is_flaky) {
-      ASSIGN_OR_RETURN(smallest, MinimizeReproducer(player_, smallest));
+absl::Status Ledger::KeepMinimizing() {
+  if (minimizer_) {
+    if (!minimizer_->IsDoneWithin(absl::ZeroDuration()))
+      return absl::OkStatus();
+    const FindingRecord before = minimizer_->record();
+    const auto outcome = minimizer_->Take();
+    minimizer_.reset();
+    RETURN_IF_ERROR(outcome.status());
+    FindingRecord& record = *Lookup(before.symptom.signature);
+    // Otherwise a better case has replaced it meanwhile.
+    if (record.has_met_minimizer) {
+      record.timeline = outcome->timeline;
+      record.is_minimized = outcome->reproducer.is_minimal;
+      RETURN_IF_ERROR(Store(record, outcome->reproducer));
     }
-    ASSIGN_OR_RETURN(const Examination examination,
-                     player_.Examine(smallest.scenario,
-                                     RequestKind::kEverything, kKnownHangTime));
-    const std::string& comparison = examination.result.comparison;
-    record.timeline = Cat(examination.result.timeline, examination.report,
-                          comparison.empty() ? "" : "\nBeside the model:\n",
-                          Indent(comparison, "  "));
-    record.is_minimized = !is_flaky && !Interrupted();
-    RETURN_IF_ERROR(Store(record, smallest));
+  }
+  for (FindingRecord& record : records_) {
+    if (!record.has_shown || record.is_minimized ||
+        std::exchange(record.has_met_minimizer, true)) {
+      continue;
+    }
+    if (std::optional<Scenario> scenario = ReadStored(record.reproducer())) {
+      minimizer_.emplace(player_.After(ReadEarlier(record.earlier())), record,
+                         *std::move(scenario));
+      break;
+    }
   }
   return absl::OkStatus();
+}
+
+absl::Status Ledger::FinishMinimizing() {
+  while (true) {
+    RETURN_IF_ERROR(KeepMinimizing());
+    if (!minimizer_) return absl::OkStatus();
+    ShowProgress(Cat("Minimizing ", minimizer_->record().symptom.signature));
+    minimizer_->IsDoneWithin(absl::Seconds(1));
+  }
 }
 
 absl::Status Ledger::MarkReported() {
@@ -263,8 +363,9 @@ std::string Ledger::PassableSignatures() const {
 std::vector<FindingRecord> Ledger::Findings() const {
   std::vector<FindingRecord> findings = records_;
   std::erase_if(findings, [&](const FindingRecord& record) {
-    return !record.has_shown &&
-           std::count(targets_.begin(), targets_.end(), record.target) == 0;
+    return record.is_duplicate ||
+           (!record.has_shown &&
+            std::count(targets_.begin(), targets_.end(), record.target) == 0);
   });
   return findings;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/command/fuzzing/background_minimizer.h"
 #include "tools/command/fuzzing/finding_record.h"
 #include "tools/command/fuzzing/findings.h"
 
@@ -31,7 +32,10 @@ class Ledger {
 
   // Stores the find, unless it repeats a finding, and then removes its file.
   absl::StatusOr<Entry> Enter(const Find& find);
-  absl::Status MinimizeAll();
+  // Stores what the background has minimized, and gives it the next finding.
+  absl::Status KeepMinimizing();
+  // Waits until it has been through them all.
+  absl::Status FinishMinimizing();
   absl::Status MarkReported();
 
   // Whether this finding has shown in this run.
@@ -53,7 +57,9 @@ class Ledger {
   FindingRecord* Lookup(std::string_view signature);
   bool IsToBePassed(const FindingRecord& record) const;
 
+  Path FolderFor(std::string_view signature) const;
   absl::Status Replay(size_t index);
+  absl::Status Recover(const Path& damaged);
   absl::Status EnterUnconfirmed(std::optional<KernelPath> kernels);
   absl::StatusOr<Entry> EnterWith(std::optional<KernelPath> kernels,
                                   const Find& find);
@@ -69,6 +75,7 @@ class Ledger {
   const bool passes_known_;
   std::vector<Target> targets_;
   std::vector<FindingRecord> records_;
+  std::optional<BackgroundMinimizer> minimizer_;
 };
 
 }  // namespace wsfuzz

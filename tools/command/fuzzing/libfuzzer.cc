@@ -18,6 +18,8 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
       Cat("-timeout=", absl::ToInt64Seconds(6 * kHangTime)),
       Cat("-rss_limit_mb=", kMostMegabytes),
       Cat("-artifact_prefix=", absolute(plan.folder / kArtifactFolder), "/"),
+      // The harness looks for them (leak_watch.h).
+      "-detect_leaks=0",
       // Its bookkeeping would take a third of the time.
       "-entropic=0",
       "-print_funcs=0",
@@ -37,7 +39,8 @@ Launch LibFuzzerLaunch(const JobPlan& plan) {
   // the folder that it writes to is not the corpus.
   launch.arguments.push_back(absolute(plan.fresh));
   launch.arguments.push_back(absolute(plan.inputs));
-  AddSanitizerOptions(launch.environment, kSanitizerOptionsForSpeed);
+  SetSanitizerOptions(launch.environment,
+                      {.is_fuzzer = true, .finds_leaks = plan.finds_leaks});
   return launch;
 }
 

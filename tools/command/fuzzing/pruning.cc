@@ -91,7 +91,8 @@ absl::Status Appraise(std::vector<Candidate>& candidates,
                               Cat("-timeout=", absl::ToInt64Seconds(kHangTime)),
                               Cat("-rss_limit_mb=", kMostMegabytes)},
                 .folder = scratch};
-  AddSanitizerOptions(launch.environment, kSanitizerOptionsForSpeed);
+  SetSanitizerOptions(launch.environment,
+                      {.is_fuzzer = true, .finds_leaks = false});
   // Each start goes on after the input that ended the last.
   for (size_t started = 0; started < played.size();) {
     ASSIGN_OR_RETURN(Child child,

@@ -163,6 +163,7 @@ std::string SummaryAsJson(const Summary& summary) {
                                 {"waived", finding.symptom.is_waived},
                                 {"fails", summary.Fails(finding)},
                                 {"target", Name(finding.target)},
+                                {"depends_on_state", finding.depends_on_state},
                                 {"detail", finding.symptom.detail},
                                 {"reproducer", finding.reproducer().string()},
                                 {"original", finding.original().string()}});

@@ -33,19 +33,18 @@ struct Chapter {
 };
 
 // The latest to have run comes first.
-absl::StatusOr<std::vector<Chapter>> ReadChapters(
-    const CampaignFolder& folder) {
+std::vector<Chapter> ReadChapters(const CampaignFolder& folder) {
   std::vector<Chapter> chapters;
   const auto to_front = [&](const SubjectLabel& subject) -> Chapter& {
     auto found = std::find_if(chapters.begin(), chapters.end(),
                               [&](const Chapter& chapter) {
-                                return chapter.subject.flags == subject.flags;
+                                return chapter.subject.IsSameSubject(subject);
                               });
     if (found == chapters.end()) found = chapters.insert(found, {subject});
     std::rotate(chapters.begin(), found, found + 1);
     return chapters.front();
   };
-  ASSIGN_OR_RETURN(std::vector<FindingRecord> findings, ReadFindings(folder));
+  std::vector<FindingRecord> findings = ReadFindings(folder).records;
   std::stable_sort(findings.begin(), findings.end(),
                    [](const FindingRecord& a, const FindingRecord& b) {
                      return a.status < b.status;
@@ -284,7 +283,7 @@ absl::StatusOr<std::string> ReportPage(const CampaignFolder& folder) {
   ASSIGN_OR_RETURN(
       const TheoremsById theorems,
       ReadJsonFile(InCheckout("fuzz/catalogue.json"), TheoremsFromCatalogue));
-  ASSIGN_OR_RETURN(const std::vector<Chapter> chapters, ReadChapters(folder));
+  const std::vector<Chapter> chapters = ReadChapters(folder);
   if (chapters.empty()) return Error(Shown(folder.root()), " holds no run yet");
   Markup links;
   Markup sections;

@@ -3,5 +3,6 @@ target_sources(wsfuzz_command PRIVATE
   implementation.cc
   mutant_list.cc
   player.cc
+  sanitizer_options.cc
   subject.cc
   symptom.cc)

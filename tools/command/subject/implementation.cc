@@ -66,6 +66,16 @@ bool IsOtherLibrary(const std::string& name) {
   return name != "core" && name != "model" && !name.starts_with(kMutantPrefix);
 }
 
+bool IsSameAdapter(const std::string& name, const std::string& other) {
+  const auto is_path = [](const std::string& word) {
+    return IsOtherLibrary(word) && !IsPeer(word);
+  };
+  std::error_code missing;
+  return is_path(name) && is_path(other) &&
+         (UsualSpelling(name) == UsualSpelling(other) ||
+          std::filesystem::equivalent(name, other, missing));
+}
+
 std::string UsualSpelling(const std::string& name) {
   if (name.find('/') == std::string::npos) return name;
   const std::string path = (Path(name) / "").lexically_normal().parent_path();

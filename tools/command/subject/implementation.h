@@ -24,6 +24,9 @@ bool IsOtherLibrary(const std::string& name);
 // One spelling for each, so that `build/x/` and `./build/x` share findings.
 std::string UsualSpelling(const std::string& name);
 
+// Whether both name a user's adapter, and the same one.
+bool IsSameAdapter(const std::string& name, const std::string& other);
+
 }  // namespace wsfuzz
 
 #endif  // WSFUZZ_TOOLS_COMMAND_SUBJECT_IMPLEMENTATION_H_

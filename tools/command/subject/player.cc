@@ -7,46 +7,72 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <deque>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "fuzz/scenario/engine_form.h"
+#include "fuzz/targets/journal.h"
+#include "tools/command/subject/sanitizer_options.h"
 #include "tools/command/support/console.h"
+#include "tools/command/support/hang_clock.h"
 
 namespace wsfuzz {
 namespace {
 
 constexpr int kSetupFailed = 2;
 
-// What one scenario may cost. Both grow with it, as the harness's own cost
-// does.
-struct Allowance {
+// A packet, and what answering it may cost. The limits are those of a fuzzer,
+// and grow with a scenario that is larger than a fuzzer's, as the harness's own
+// cost does.
+struct Request {
+  Bytes packet;
   absl::Duration time;
-  uint64_t memory;
+  uint64_t resident_bytes;
+  uint64_t allocated_megabytes;  // At once.
 };
 
-Allowance AllowanceFor(const Scenario& scenario, absl::Duration hang_time) {
-  const uint64_t size = ExpandedSize(scenario);
-  return {hang_time + absl::Microseconds(10) * size,
-          (uint64_t{2560} << 20) + 512 * size};
-}
-
-Bytes Packet(const Scenario& scenario, RequestKind kind) {
+Request RequestFor(const Scenario& scenario, RequestKind kind,
+                   absl::Duration hang_time) {
   const Bytes encoded = EncodeEngineForm(scenario);
   Bytes packet;
   AppendBigEndian(packet, 1 + encoded.size(), kPacketSizeWidth);
   packet.push_back(static_cast<uint8_t>(kind));
   Append(packet, encoded);
-  return packet;
+  const uint64_t size = ExpandedSize(scenario);
+  const uint64_t harness_bytes = size > kEngineFormBound ? 512 * size : 0;
+  return {std::move(packet), hang_time + absl::Microseconds(10) * size,
+          (kMostMegabytes << 20) + harness_bytes,
+          std::max(kMostMegabytes, harness_bytes >> 20)};
+}
+
+// What ExitOverSetup() said last in `log`. The library may exit with 2 as well.
+std::string SetupComplaint(const std::string& log) {
+  constexpr std::string_view kPrefix = "wsfuzz: ";
+  const size_t at = log.rfind(kPrefix);
+  if (at == std::string::npos) return "";
+  return std::string(
+      absl::StripAsciiWhitespace(log.substr(at + kPrefix.size())));
+}
+
+// Older sanitizers crash as they start, now and then, if addresses are random.
+int CountStartsToTry() {
+  static const int kTries = [] {
+    if (CanFixAddresses()) return 1;
+    Note(
+        "This system refuses to turn off address randomization, so a run may "
+        "not repeat exactly, and a sanitizer may fail to start. In Docker, add "
+        "--security-opt seccomp=unconfined.");
+    return 8;
+  }();
+  return kTries;
 }
 
 }  // namespace
 
 std::vector<Symptom> Examination::Faults() const {
   std::vector<Symptom> faults;
-  if (symptom && result.objections.empty()) faults.push_back(*symptom);
+  if (has_ended_player()) faults.push_back(*symptom);
   for (const std::vector<Objection>* list :
        {&result.objections, &result.waived}) {
     for (const Objection& objection : *list) {
@@ -74,7 +100,7 @@ class Player::Process {
   };
 
   static absl::StatusOr<std::unique_ptr<Process>> Start(
-      const Programs& programs, bool symbolize) {
+      const Programs& programs, const SanitizerUse& use) {
     int ends[2];
     Descriptor log(memfd_create("player-log", MFD_CLOEXEC));
     if (log.get() < 0 ||
@@ -89,24 +115,23 @@ class Player::Process {
                   .output = theirs.get(),
                   .errors = log.get(),
                   .is_subject = true};
-    AddSanitizerOptions(launch.environment,
-                        Cat("handle_abort=1:handle_sigill=1:handle_sigtrap=1:"
-                            "print_stacktrace=1:symbolize=",
-                            symbolize));
+    SetSanitizerOptions(launch.environment, use);
     ASSIGN_OR_RETURN(Child child, Child::Start(launch));
     return std::make_unique<Process>(std::move(child), std::move(ours),
-                                     std::move(log));
+                                     std::move(log), use);
   }
 
-  Process(Child child, Descriptor socket, Descriptor log)
+  Process(Child child, Descriptor socket, Descriptor log,
+          const SanitizerUse& use)
       : child_(std::move(child)),
         socket_(std::move(socket)),
-        log_(std::move(log)) {}
+        log_(std::move(log)),
+        use_(use) {}
 
-  Reply Ask(ByteView packet, const Allowance& allowance) {
-    const absl::Duration time_before = child_.ProcessorTime();
-    // Processor time is fair on a busy machine, but a blocked player uses none.
-    const absl::Time deadline = absl::Now() + kHangTime + 6 * allowance.time;
+  Reply Ask(Request asked) {
+    const Request& request = Remember(std::move(asked));
+    ByteView packet = request.packet;
+    HangClock clock(child_.id());
     Bytes received;
     while (!IsWholePacket(received)) {
       pollfd wanted{socket_.get(),
@@ -115,11 +140,9 @@ class Player::Process {
         if (!(packet.empty() ? ReceiveSome(received) : SendSome(packet))) {
           return {};
         }
-      } else if (child_.ProcessorTime() - time_before > allowance.time ||
-                 absl::Now() > deadline) {
-        return {.excess =
-                    BareSymptom(kTimeoutId, "the scenario did not finish")};
-      } else if (child_.ResidentBytes() > allowance.memory) {
+      } else if (clock.Read() > request.time) {
+        return {.excess = HangSymptom(clock.is_blocked())};
+      } else if (child_.ResidentBytes() > request.resident_bytes) {
         return {.excess =
                     BareSymptom(kOutOfMemoryId, "memory grew past the limit")};
       }
@@ -130,6 +153,9 @@ class Player::Process {
   }
 
   bool has_answered() const { return has_answered_; }
+  const SanitizerUse& use() const { return use_; }
+  // The latest, as many as a fuzzer's journal holds.
+  const std::deque<Request>& requests() const { return requests_; }
   int Wait() { return child_.Wait(); }
 
   absl::StatusOr<std::string> Log() const {
@@ -137,6 +163,15 @@ class Player::Process {
   }
 
  private:
+  const Request& Remember(Request request) {
+    remembered_bytes_ += request.packet.size();
+    while (remembered_bytes_ > Journal::kCapacity && !requests_.empty()) {
+      remembered_bytes_ -= requests_.front().packet.size();
+      requests_.pop_front();
+    }
+    return requests_.emplace_back(std::move(request));
+  }
+
   static bool IsWholePacket(ByteView bytes) {
     return bytes.size() >= kPacketSizeWidth &&
            bytes.size() - kPacketSizeWidth >=
@@ -160,6 +195,9 @@ class Player::Process {
   Child child_;
   Descriptor socket_;
   Descriptor log_;
+  SanitizerUse use_;
+  std::deque<Request> requests_;
+  size_t remembered_bytes_ = 0;
   bool has_answered_ = false;
 };
 
@@ -168,10 +206,26 @@ Player::Player(Programs programs, absl::Duration hang_time)
 Player::Player(Player&&) noexcept = default;
 Player::~Player() = default;
 
+Player Player::After(std::vector<Scenario> earlier) const {
+  Player player(programs_, hang_time_);
+  player.earlier_ = std::move(earlier);
+  return player;
+}
+
+void Player::Restart() { process_.reset(); }
+
 absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
                                             RequestKind kind,
                                             absl::Duration hang_time) {
-  ASSIGN_OR_RETURN(Examination examination, Play(scenario, kind, hang_time));
+  if (!earlier_.empty()) Restart();
+  Examination examination;
+  for (size_t i = 0; i <= earlier_.size() && !examination.has_ended_player();
+       ++i) {
+    ASSIGN_OR_RETURN(examination,
+                     i < earlier_.size()
+                         ? Play(earlier_[i], RequestKind::kVerdict, hang_time)
+                         : Play(scenario, kind, hang_time));
+  }
   if (std::optional<Symptom>& symptom = examination.symptom) {
     symptom->is_waived =
         waivers_.Find(symptom->signature, symptom->ground) != nullptr;
@@ -192,19 +246,22 @@ absl::StatusOr<Result> Player::Abilities() {
 absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
                                          RequestKind kind,
                                          absl::Duration hang_time) {
+  Request request = RequestFor(scenario, kind, std::min(hang_time, hang_time_));
+  const SanitizerUse use{.most_allocated_megabytes =
+                             request.allocated_megabytes};
+  if (process_ && process_->use().most_allocated_megabytes !=
+                      use.most_allocated_megabytes) {
+    Restart();
+  }
   Process::Reply reply;
-  if (!process_) {
-    ASSIGN_OR_RETURN(process_, Process::Start(programs_, /*symbolize=*/false));
+  for (int tries = CountStartsToTry();
+       tries > 0 && !(process_ && process_->has_answered()); --tries) {
+    ASSIGN_OR_RETURN(process_, Process::Start(programs_, use));
     // This goes first, so that starting up counts against no scenario's time.
-    reply = process_->Ask(Packet({}, RequestKind::kAbilities),
-                          AllowanceFor({}, kHangTime));
+    reply = process_->Ask(RequestFor({}, RequestKind::kAbilities, kHangTime));
     if (reply.answer) waivers_ = DecodeResult(*reply.answer).waivers;
   }
-  if (process_->has_answered()) {
-    reply =
-        process_->Ask(Packet(scenario, kind),
-                      AllowanceFor(scenario, std::min(hang_time, hang_time_)));
-  }
+  if (process_->has_answered()) reply = process_->Ask(std::move(request));
   if (reply.answer) {
     Examination examination{.result = DecodeResult(*reply.answer)};
     if (!examination.result.objections.empty()) {
@@ -214,44 +271,62 @@ absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
   }
   const std::unique_ptr<Process> dead = std::move(process_);
   if (reply.excess) return Examination{reply.excess};
-  return Autopsy(*dead, scenario, kind);
+  return Autopsy(*dead, kind);
 }
 
-absl::StatusOr<Examination> Player::Autopsy(Process& dead,
-                                            const Scenario& scenario,
-                                            RequestKind kind) {
+absl::StatusOr<Examination> Player::Autopsy(Process& dead, RequestKind kind) {
   const int status = dead.Wait();
   ASSIGN_OR_RETURN(const std::string log, dead.Log());
   const std::optional<Symptom> unsymbolized = ReadReport(log);
-  const std::string complaint(
-      absl::StripPrefix(absl::StripAsciiWhitespace(log), "wsfuzz: "));
-  if (!unsymbolized && !dead.has_answered()) {
-    return status == kSetupFailed ? Error(complaint)
-                                  : Error("the player could not start (status ",
-                                          status, ")\n", log);
-  }
-  if (!unsymbolized && status == kSetupFailed) {
-    return absl::UnimplementedError(complaint);
-  }
   if (!unsymbolized) {
-    return Examination{
-        .symptom =
-            BareSymptom("exit", Cat("the process ended with status ", status)),
-        .report = log};
+    const std::string complaint =
+        status == kSetupFailed ? SetupComplaint(log) : "";
+    if (!dead.has_answered()) {
+      return complaint.empty() ? Error("the player could not start (status ",
+                                       status, ")\n", log)
+                               : Error(complaint);
+    }
+    if (complaint.find(" lacks what target ") != std::string::npos) {
+      return absl::UnimplementedError(complaint);
+    }
+    if (!complaint.empty()) return absl::FailedPreconditionError(complaint);
+    if (log.find("LeakSanitizer has encountered a fatal error") !=
+        std::string::npos) {
+      return Error(
+          "LeakSanitizer cannot work here, as under a debugger or where ptrace "
+          "is denied. To do without it, waive `memory-leak`");
+    }
+    return Examination{.symptom = ExitSymptom(status), .report = log};
   }
   const std::string fingerprint = FingerprintOf(log);
   const auto known = symptom_by_fingerprint_.find(fingerprint);
   if (known != symptom_by_fingerprint_.end() && kind == RequestKind::kVerdict) {
     return Examination{known->second};
   }
-  ASSIGN_OR_RETURN(const auto again,
-                   Process::Start(programs_, /*symbolize=*/true));
-  again->Ask(Packet(scenario, kind), AllowanceFor(scenario, kHangTime));
-  ASSIGN_OR_RETURN(const std::string report, again->Log());
+  ASSIGN_OR_RETURN(const std::string report, SymbolizedReport(dead));
   const Symptom symptom = ReadReport(report).value_or(*unsymbolized);
   symptom_by_fingerprint_[fingerprint] = symptom;
   return Examination{.symptom = symptom,
                      .report = report.empty() ? log : report};
+}
+
+absl::StatusOr<std::string> Player::SymbolizedReport(
+    const Process& dead) const {
+  // It waits for the symbolizer, which may be slow on a busy machine.
+  constexpr absl::Duration kTimeToSymbolize = absl::Minutes(1);
+  SanitizerUse use = dead.use();
+  use.symbolizes = true;
+  const std::deque<Request>& requests = dead.requests();
+  // The last request alone, or else all: the crash may depend on state.
+  for (const size_t first : {requests.size() - 1, size_t{0}}) {
+    ASSIGN_OR_RETURN(const auto again, Process::Start(programs_, use));
+    for (size_t i = first; i < requests.size(); ++i) {
+      Request request = requests[i];
+      request.time += kTimeToSymbolize;
+      if (!again->Ask(std::move(request)).answer) return again->Log();
+    }
+  }
+  return "";
 }
 
 absl::StatusOr<std::vector<Target>> ServedTargets(

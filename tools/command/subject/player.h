@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "fuzz/player/result.h"
@@ -17,8 +18,10 @@
 
 namespace wsfuzz {
 
-// Processor time after which a small scenario counts as a hang.
+// Time spent computing or blocked, after which a small scenario is a hang.
 inline constexpr absl::Duration kHangTime = absl::Seconds(10);
+// All hangs have one signature, so only the first need be waited out.
+inline constexpr absl::Duration kKnownHangTime = absl::Milliseconds(200);
 
 struct Examination {
   // The finding. It is a waived one only if that ended the player.
@@ -26,6 +29,7 @@ struct Examination {
   Result result;       // Empty if the player died.
   std::string report;  // What it printed then, for RequestKind::kEverything.
 
+  bool has_ended_player() const { return symptom && result.objections.empty(); }
   // Each separate fault, the waived ones last. Only another library can show
   // several: an exact endpoint's objections all tell of one.
   std::vector<Symptom> Faults() const;
@@ -39,8 +43,15 @@ class Player {
   Player(Player&&) noexcept;
   ~Player();
 
+  // A new player of the same programs. If `earlier` has any, it plays those
+  // before each scenario, in a fresh process each time.
+  Player After(std::vector<Scenario> earlier) const;
+  // The next scenario meets no state that the last ones have left.
+  void Restart();
+
   // An error is a failure of the tool, never of the code under test. It is
-  // kUnimplemented if that code lacks what the scenario's target needs.
+  // kUnimplemented if that code lacks what the scenario's target needs, and
+  // kFailedPrecondition if its adapter broke the interface.
   // `hang_time` can only shorten the player's own.
   absl::StatusOr<Examination> Examine(
       const Scenario& scenario, RequestKind kind,
@@ -54,11 +65,13 @@ class Player {
 
   absl::StatusOr<Examination> Play(const Scenario& scenario, RequestKind kind,
                                    absl::Duration hang_time);
-  absl::StatusOr<Examination> Autopsy(Process& dead, const Scenario& scenario,
-                                      RequestKind kind);
+  absl::StatusOr<Examination> Autopsy(Process& dead, RequestKind kind);
+  // The report of `dead` again, with the names of functions. It may be empty.
+  absl::StatusOr<std::string> SymbolizedReport(const Process& dead) const;
 
   Programs programs_;
   absl::Duration hang_time_;
+  std::vector<Scenario> earlier_;
   std::unique_ptr<Process> process_;
   Waivers waivers_;  // The player cannot apply them to what ends it.
   // Symbolizing a stack takes far longer than crashing, so it is done once.

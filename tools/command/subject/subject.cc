@@ -1,7 +1,6 @@
 #include "tools/command/subject/subject.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "fuzz/targets/environment.h"
 #include "tools/command/subject/checkout.h"
@@ -123,7 +122,9 @@ absl::StatusOr<std::vector<Programs>> BuildSubjects(
                                    : (folder / libraries[i]).string();
     built.push_back({folder,
                      {{environment::kImplementation, choice},
-                      {environment::kWaivers, WaiverFileOf(subjects[i])}}});
+                      {environment::kWaivers, WaiverFileOf(subjects[i])},
+                      // The user's own setting would turn the monitors off.
+                      {environment::kBaseline, ""}}});
   }
   return built;
 }
@@ -133,13 +134,6 @@ absl::StatusOr<Programs> BuildSubject(const Subject& subject,
                                       Engine engine) {
   ASSIGN_OR_RETURN(auto built, BuildSubjects({subject}, targets, engine));
   return built[0];
-}
-
-void AddSanitizerOptions(Environment& environment, std::string_view options) {
-  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"}) {
-    const char* users = std::getenv(name);
-    environment[name] = Cat(users ? users : "", users ? ":" : "", options);
-  }
 }
 
 std::vector<Target> AllTargets() {

@@ -61,9 +61,6 @@ absl::StatusOr<std::vector<Programs>> BuildSubjects(
     const std::vector<Subject>& subjects, const std::vector<Target>& targets,
     Engine engine);
 
-// Sets these options for every sanitizer, after any that the user has set.
-void AddSanitizerOptions(Environment& environment, std::string_view options);
-
 std::vector<Target> AllTargets();
 // Each of `named` once, or all if none is.
 std::vector<Target> TargetsOrAll(const std::vector<Target>& named);

@@ -1,11 +1,12 @@
 #include "tools/command/subject/symptom.h"
 
 #include <algorithm>
+#include <map>
+#include <regex>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "fuzz/scenario/strings.h"
 #include "tools/command/support/console.h"
@@ -16,6 +17,7 @@ namespace {
 // More would split one fault by the paths that lead to it.
 constexpr size_t kSignatureFrames = 2;
 constexpr size_t kExplainedFrames = 5;
+constexpr std::string_view kStackOverflowId = "stack-overflow";
 
 std::vector<std::string> LinesOf(std::string_view log) {
   std::vector<std::string> lines = absl::StrSplit(std::string(log), '\n');
@@ -70,8 +72,12 @@ bool IsUnderTest(const std::string& frame) {
 
 // Without its scope, template arguments and parameters, which inlining changes.
 std::string FunctionOf(const std::string& frame) {
-  const std::string full = absl::StrReplaceAll(
-      After(frame, " in "), {{"(anonymous namespace)::", ""}});
+  // Also without ABI tags, and what a compiler appends to a function's clones.
+  static const std::regex kDecoration(
+      R"(\(anonymous namespace\)::|\[abi:\w+\]|^decltype\(auto\) |)"
+      R"(\.(cold|part|isra|constprop|llvm|__uniq)\b[.0-9]*(?=[ .]))");
+  const std::string full =
+      std::regex_replace(After(frame, " in "), kDecoration, "");
   std::string name;
   int depth = 0;
   for (const char c : full.substr(0, full.find(" /"))) {
@@ -81,6 +87,29 @@ std::string FunctionOf(const std::string& frame) {
     depth -= c == '>' && depth > 0 ? 1 : 0;
   }
   return name.substr(name.find_last_of(": ") + 1);
+}
+
+// A stack may run out in any function of a recursion, or in any that those
+// call. So it is known by the functions that recur, in alphabetical order.
+std::vector<std::string> RecursionIn(
+    const std::vector<std::string>& functions) {
+  constexpr size_t kLeastCalls = 8;
+  std::map<std::string, size_t> calls;
+  for (const std::string& function : functions) ++calls[function];
+  std::vector<std::string> recurring;
+  for (const auto& [function, count] : calls) {
+    if (count >= kLeastCalls) recurring.push_back(function);
+  }
+  if (recurring.size() == 1) recurring.push_back(recurring[0]);
+  return recurring.empty() ? functions : recurring;
+}
+
+// Whether an allocation was refused for our limit alone, and not the
+// sanitizer's own of a terabyte. libFuzzer calls that out-of-memory.
+bool IsOverOurLimit(const std::string& request) {
+  constexpr uint64_t kMostPossible = uint64_t{1} << 40;
+  return !request.empty() &&
+         std::strtoull(request.c_str(), nullptr, 16) < kMostPossible;
 }
 
 std::string KindOf(const std::string& summary) {
@@ -102,6 +131,16 @@ Symptom BareSymptom(std::string_view id, std::string_view detail) {
   return {Cat(id), Cat(id), Cat(detail), Cat(id, ": ", detail, "\n")};
 }
 
+Symptom HangSymptom(bool is_blocked) {
+  return BareSymptom(kTimeoutId, is_blocked
+                                     ? "the scenario blocked, as in a deadlock"
+                                     : "the scenario did not finish");
+}
+
+Symptom ExitSymptom(int status) {
+  return BareSymptom("exit", Cat("the process ended with status ", status));
+}
+
 std::optional<Symptom> ReadReport(std::string_view log) {
   const std::vector<std::string> lines = LinesOf(log);
   const auto line_after = [&](std::string_view marker) {
@@ -116,28 +155,42 @@ std::optional<Symptom> ReadReport(std::string_view log) {
   }
   const std::string summary = line_after("SUMMARY: ");
   if (summary.empty()) return std::nullopt;
-  const std::string id = KindOf(summary);
+  std::string id = KindOf(summary);
   if (id == kTimeoutId || id == kOutOfMemoryId) return BareSymptom(id, summary);
 
   std::string detail = line_after("runtime error: ");
   if (detail.empty()) detail = FirstWord(summary) + " reported " + id;
+  if (IsOverOurLimit(line_after("requested allocation size "))) {
+    id = kOutOfMemoryId;
+    detail = "one allocation asked for more than the limit";
+  }
   Symptom symptom{id, id, detail, Cat(id, ": ", detail, "\n")};
-  size_t frames = 0;
+  std::vector<std::string> functions;
   for (const std::string& frame : FirstStack(lines)) {
-    if (!IsUnderTest(frame) || ++frames > kExplainedFrames) continue;
-    const std::string function = Printable(FunctionOf(frame));
-    if (frames <= kSignatureFrames) {
-      symptom.signature += Cat(frames == 1 ? " in " : " from ", function);
-    }
+    if (!IsUnderTest(frame)) continue;
+    functions.push_back(Printable(FunctionOf(frame)));
+    if (functions.size() > kExplainedFrames) continue;
     symptom.explanation +=
-        Cat("  in ", function, " (",
+        Cat("  in ", functions.back(), " (",
             Printable(frame.substr(frame.rfind('/') + 1)), ")\n");
+  }
+  if (id == kOutOfMemoryId) return symptom;
+  if (id == kStackOverflowId) functions = RecursionIn(functions);
+  for (size_t i = 0; i < std::min(functions.size(), kSignatureFrames); ++i) {
+    symptom.signature += Cat(i == 0 ? " in " : " from ", functions[i]);
   }
   return symptom;
 }
 
+bool IsFormerSignature(const Symptom& stored, const Symptom& found) {
+  return stored.id == found.id && !FindId(stored.id) &&
+         (stored.id == kStackOverflowId ||
+          stored.signature.find_first_of("].") != std::string::npos ||
+          Holds(stored.signature, " decltype"));
+}
+
 std::string FingerprintOf(std::string_view log) {
-  std::string fingerprint = FirstWord(After(After(log, "SUMMARY: "), ": "));
+  std::string fingerprint = ReadReport(log).value_or(Symptom()).id;
   for (const std::string& frame : FirstStack(LinesOf(log))) {
     fingerprint += After(frame, "(");
   }

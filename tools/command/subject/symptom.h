@@ -33,8 +33,16 @@ Symptom SymptomOf(const Objection& objection);
 // For a hang or the like, which has no stack to tell it by.
 Symptom BareSymptom(std::string_view id, std::string_view detail);
 
+Symptom HangSymptom(bool is_blocked);
+// The code under test ended the process, with no report.
+Symptom ExitSymptom(int status);
+
 // What a sanitizer, libFuzzer or a fuzz target reported in `log`, if anything.
 std::optional<Symptom> ReadReport(std::string_view log);
+
+// Whether an earlier release, which told stack overflows apart by their top
+// frames and took an ABI tag for a name, gave `stored` for what is now `found`.
+bool IsFormerSignature(const Symptom& stored, const Symptom& found);
 
 // What of an unsymbolized report is the same each time that it recurs.
 std::string FingerprintOf(std::string_view log);

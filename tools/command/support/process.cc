@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <ctime>
 #include <fstream>
 
 #include "tools/command/support/files.h"
@@ -19,6 +18,9 @@
 
 namespace wsfuzz {
 namespace {
+
+// Of a child that something else has waited for.
+constexpr int kLostStatus = 255;
 
 std::vector<std::string> EnvironmentWith(const Environment& additions) {
   std::vector<std::string> entries;
@@ -41,6 +43,11 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
   return pointers;
 }
 
+unsigned PersonalityNow() {
+  constexpr unsigned kOnlyAsk = 0xffffffff;
+  return static_cast<unsigned>(personality(kOnlyAsk));
+}
+
 // Runs between fork and exec, so it may not allocate.
 void PrepareChild(const Launch& launch, pid_t parent) {
   if (launch.is_guarded) parent = ForkUnderGuardian(parent);
@@ -55,7 +62,7 @@ void PrepareChild(const Launch& launch, pid_t parent) {
     setpgid(0, 0);
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
-    personality(ADDR_NO_RANDOMIZE);
+    personality(PersonalityNow() | ADDR_NO_RANDOMIZE);
   }
   if (launch.niceness != 0) {
     setpriority(PRIO_PROCESS, 0,
@@ -100,6 +107,8 @@ absl::StatusOr<Child> Child::Start(const Launch& launch) {
   if (pipe2(ends, O_CLOEXEC) != 0) return failure(errno);
   const Descriptor reader(ends[0]);
   std::optional<Descriptor> writer(std::in_place, ends[1]);
+  // If it is ignored, as our parent may have left it, no status is kept.
+  std::signal(SIGCHLD, SIG_DFL);
   const pid_t parent = getpid();
   const pid_t id = fork();
   if (id < 0) return failure(errno);
@@ -149,23 +158,25 @@ std::optional<int> Child::Poll() { return Reap(WNOHANG); }
 
 std::optional<int> Child::Reap(int options) {
   int status = 0;
-  if (!status_ && waitpid(id_, &status, options) == id_) {
+  const pid_t ended = status_ ? 0 : waitpid(id_, &status, options);
+  if (ended == id_) {
     status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  } else if (ended < 0 && errno != EINTR) {
+    status_ = kLostStatus;
   }
   return status_;
-}
-
-absl::Duration Child::ProcessorTime() const {
-  clockid_t clock = 0;
-  timespec time{};
-  if (clock_getcpuclockid(id_, &clock) == 0) clock_gettime(clock, &time);
-  return absl::DurationFromTimespec(time);
 }
 
 uint64_t Child::ResidentBytes() const { return ResidentBytesOf(id_); }
 
 void Child::LimitDescendants(uint64_t resident_bytes) const {
   if (!status_) LimitDescendantsOf(id_, resident_bytes);
+}
+
+bool CanFixAddresses() {
+  const unsigned before = PersonalityNow();
+  return personality(before | ADDR_NO_RANDOMIZE) != -1 &&
+         personality(before) != -1;
 }
 
 absl::Status RunToEnd(const Launch& launch) {

@@ -12,7 +12,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/time/time.h"
 #include "tools/command/support/status.h"
 
 namespace wsfuzz {
@@ -52,7 +51,7 @@ class Child {
   // The same, unless it still runs.
   std::optional<int> Poll();
 
-  absl::Duration ProcessorTime() const;
+  pid_t id() const { return id_; }
   uint64_t ResidentBytes() const;
   // Kills each process below it that holds more memory than this.
   void LimitDescendants(uint64_t resident_bytes) const;
@@ -69,6 +68,10 @@ class Child {
   bool is_guardian_;
   std::optional<int> status_;
 };
+
+// Whether code under test gets the same addresses in every run. Docker's
+// default profile refuses that.
+bool CanFixAddresses();
 
 // Fails unless the program exits with status 0.
 absl::Status RunToEnd(const Launch& launch);

@@ -26,6 +26,9 @@ absl::StatusOr<CampaignPlan> PlanCampaign(const RunOptions& options,
   fleet.seed = options.seed.value_or(
       options.runs ? 1 : std::random_device()() % 1000000);
   fleet.uses_seeds = !options.no_seeds;
+  // Otherwise any allocation is a finding, and the fuzzers can go faster.
+  fleet.finds_leaks =
+      !abilities.property_lacks[static_cast<size_t>(Id::kX08)].empty();
   fleet.cores = UsableCores(options.jobs);
   if (options.kernels) {
     SetForFuzzers(fleet, environment::kKernels, Name(*options.kernels));

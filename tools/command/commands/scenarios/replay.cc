@@ -8,6 +8,18 @@
 namespace wsfuzz {
 namespace {
 
+std::string NotPlayedAsText(const std::vector<NotPlayed>& steps) {
+  constexpr size_t kMostShown = 20;
+  std::string text;
+  for (size_t i = 0; i < std::min(steps.size(), kMostShown); ++i) {
+    text += Cat("Not played: `", steps[i].step, "`: ", steps[i].reason, ".\n");
+  }
+  if (steps.size() <= kMostShown) return text;
+  return Cat(text,
+             "Not played: ", Count(steps.size() - kMostShown, "more step"),
+             ".\n");
+}
+
 std::string VerdictAsText(const Examination& examination) {
   const std::vector<Symptom> faults = examination.Faults();
   if (faults.empty()) return "No violation.\n";
@@ -40,7 +52,8 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
   const Scenario scenario = found ? found->scenario : file.scenario();
   const absl::StatusOr<Examination> played =
       player.Examine(scenario, RequestKind::kEverything);
-  if (absl::IsUnimplemented(played.status())) {
+  if (absl::IsUnimplemented(played.status()) ||
+      absl::IsFailedPrecondition(played.status())) {
     return InputError(Shown(path), ": ", View(played.status().message()));
   }
   RETURN_IF_ERROR(played.status());
@@ -54,8 +67,9 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
     Print(JsonLine(json));
   } else {
     Print(Cat(Shown(path), ": ", Name(file.form()), " form, target ", target,
-              "\n", examination.result.timeline, VerdictAsText(examination),
-              "\n"));
+              "\n", examination.result.timeline,
+              NotPlayedAsText(examination.result.not_played),
+              VerdictAsText(examination), "\n"));
   }
   const std::optional<Symptom>& symptom = examination.symptom;
   if (symptom && symptom->Counts(options.subject.strict)) return Exit::kFinding;

@@ -4,6 +4,7 @@
 #include "fuzz/scenario/engine_form.h"
 #include "tools/command/findings/benchmark/benchmark.h"
 #include "tools/command/findings/benchmark/cost.h"
+#include "tools/command/subject/sanitizer_options.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -48,10 +49,9 @@ absl::StatusOr<Launch> LaunchOf(Tool tool, const Specimen& specimen,
                         input};
   }
   // Either would otherwise spend much of its time on naming stack frames.
-  AddSanitizerOptions(launch.environment, Cat("symbolize=0:detect_leaks=0:",
-                                              is_afl ? "abort_on_error=1"
-                                                     : "dedup_token_length=3"));
-  launch.environment.erase("MSAN_OPTIONS");  // As AFL++ demands.
+  SetSanitizerOptions(launch.environment,
+                      {.finds_leaks = false, .aborts = is_afl});
+  launch.environment["ASAN_OPTIONS"] += ":dedup_token_length=3";
   return launch;
 }
 

@@ -1,5 +1,7 @@
 // Nothing is lost to a signal, a second run or a full disk.
 
+#include <sys/wait.h>
+
 #include <csignal>
 
 #include "tools/command/tests/fuzzing/fixture.h"
@@ -133,6 +135,33 @@ TEST_F(SurvivalTest, ANewerFormatIsRefusedByName) {
     EXPECT_THAT(ended.errors, HasSubstr("`wsfuzz campaign 2`"));
   }
   EXPECT_EQ(Read(".wsfuzz/work/theirs"), "kept");
+}
+
+TEST_F(SurvivalTest, ADamagedRecordIsWarnedOfAndItsFindingComesBack) {
+  WriteInput(".wsfuzz/corpus/server/case", kRsvCase);
+  const Json first = Fuzz({kRsvMutant, "server", "--runs=0"}).json();
+  std::filesystem::remove_all(".wsfuzz/corpus");
+  const Path record =
+      Path(first["findings"][0]["reproducer"].get<std::string>())
+          .replace_filename("finding.json");
+  Write(record, Read(record).substr(0, 50));
+  EXPECT_EQ(Wsfuzz({"report", "-o", "report.html"}).status, 0);
+  EXPECT_EQ(Fuzz({"server", "--runs=0"}).status, 0);
+  const Ended ended = Fuzz({kRsvMutant, "server", "--runs=0"});
+  EXPECT_THAT(ended.errors, HasSubstr("finding.json: the file is damaged"));
+  EXPECT_THAT(Statuses(ended), ElementsAre("new"));
+  EXPECT_EQ(Json::parse(Read(record))["id"], "F-07");
+}
+
+TEST_F(SurvivalTest, AChildThatSomethingElseWaitedForHasEnded) {
+  Child child = Child::Start({{"true"}}).value();
+  ASSERT_EQ(waitpid(child.id(), nullptr, 0), child.id());
+  EXPECT_NE(child.Wait(), 0);
+}
+
+TEST_F(SurvivalTest, AnIgnoredSigchldCostsNoStatus) {
+  std::signal(SIGCHLD, SIG_IGN);
+  EXPECT_EQ(Child::Start({{"bash", "-c", "exit 7"}})->Wait(), 7);
 }
 
 TEST_F(SurvivalTest, AGuardianEndsWhatLeftTheProcessGroup) {

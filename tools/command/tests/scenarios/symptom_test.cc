@@ -23,5 +23,36 @@ SUMMARY: AddressSanitizer: heap-buffer-overflow (/fuzz/ws/bin/wsfuzz_player+0xa1
   EXPECT_FALSE(ReadReport("Done 100 runs in 1 second(s)\n"));
 }
 
+std::string SignatureOf(std::string_view kind,
+                        const std::vector<std::string>& functions) {
+  std::string log;
+  for (const std::string& function : functions) {
+    log += "    #0 0x55 in " + function + " /src/socket.cc:7:2\n";
+  }
+  log.append("\nSUMMARY: AddressSanitizer: ").append(kind).append(" here\n");
+  return ReadReport(log).value().signature;
+}
+
+TEST(ReadReport, NamesAFunctionWithoutItsDecorations) {
+  for (const char* function :
+       {"ws::Take[abi:cxx11](int)", "Take.part.0.cold", "Take.llvm.1234",
+        "std::string ws::Frame[abi:v2]::Take[abi:cxx11]<1>(int) const",
+        "decltype(auto) Take<int>(int)"}) {
+    EXPECT_EQ(SignatureOf("SEGV", {function}), "SEGV in Take") << function;
+  }
+}
+
+TEST(ReadReport, NamesAStackOverflowByItsRecursionWhereverItEnds) {
+  for (std::vector<std::string> stack : std::vector<std::vector<std::string>>{
+           {}, {"Take()"}, {"Leaf()", "Take()"}, {"Other()", "Leaf()"}}) {
+    for (int i = 0; i < 50; ++i)
+      stack.insert(stack.end(), {"Feed()", "Take()"});
+    EXPECT_EQ(SignatureOf("stack-overflow", stack),
+              "stack-overflow in Feed from Take");
+  }
+  EXPECT_EQ(SignatureOf("stack-overflow", {"Take()", "Feed()"}),
+            "stack-overflow in Take from Feed");
+}
+
 }  // namespace
 }  // namespace wsfuzz
