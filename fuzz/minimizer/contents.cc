@@ -19,7 +19,8 @@ const Data& DataAt(const Search& search, size_t index) {
 
 template <typename Pass>
 void ForEachData(Search& search, Pass pass) {
-  for (size_t i = 0; i < search.best().steps.size(); ++i) {
+  for (size_t i = 0; i < search.best().steps.size() && !search.is_stopped();
+       ++i) {
     const std::vector<Step>& steps = search.best().steps;
     if (DataOf(steps[i]) && (i == 0 || steps[i] != steps[i - 1])) {
       pass(search, i);
@@ -43,7 +44,8 @@ uint64_t EndOfPlain(const Data& data, uint64_t start) {
 void DropRanges(Search& search, size_t index, uint64_t length) {
   // A character need not begin at a multiple of its length.
   const uint64_t stride = length <= kLongestCharacter ? 1 : length;
-  for (uint64_t start = 0; start + length <= DataAt(search, index).size();) {
+  for (uint64_t start = 0; start + length <= DataAt(search, index).size() &&
+                           !search.is_stopped();) {
     if (search.Try(
             [&](Draft& draft) { draft.Splice(index, start, length, {}); })) {
       continue;
@@ -63,7 +65,8 @@ bool MakePlain(Search& search, size_t index, uint64_t start, uint64_t length) {
 void MakeRangesPlain(Search& search, size_t index) {
   const uint64_t size = DataAt(search, index).size();
   const auto visit = [&](uint64_t length, uint64_t stride) {
-    for (uint64_t start = 0; start < size; start += stride) {
+    for (uint64_t start = 0; start < size && !search.is_stopped();
+         start += stride) {
       start = EndOfPlain(DataAt(search, index), start) / stride * stride;
       if (start < size) {
         MakePlain(search, index, start, std::min(length, size - start));
@@ -140,7 +143,8 @@ void SimplifyData(Search& search) {
 void DropWireBytes(Search& search) {
   constexpr uint64_t kLongestStep = 40;
   if (!Plays(search.best().settings.target, WireBytes{})) return;
-  for (size_t i = 0; i < search.best().steps.size(); ++i) {
+  for (size_t i = 0; i < search.best().steps.size() && !search.is_stopped();
+       ++i) {
     const Draft& best = search.best();
     if (!std::holds_alternative<WireFrame>(best.steps[i]) ||
         WireSize(best.steps[i], best.settings.role) > kLongestStep ||

@@ -3,23 +3,56 @@
 #include <algorithm>
 
 #include "fuzz/minimizer/search.h"
+#include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/script.h"
 
 namespace wsfuzz {
 namespace {
 
+Scenario WithRepeatsUpTo(Scenario scenario, uint64_t most) {
+  for (Step& step : scenario.steps) {
+    Data* data = DataOf(step);
+    if (!data) continue;
+    Data fewer;
+    for (const Data::Run& run : data->runs()) {
+      fewer.Add(run.bytes, std::min(run.count, most));
+    }
+    *data = std::move(fewer);
+  }
+  return scenario;
+}
+
+// One short line can stand for a million frames, each a step in a draft. So a
+// large scenario first has its repeats capped as written, from the lowest cap
+// up, since those tries are the cheapest.
+Scenario WithFewerRepeats(const Scenario& scenario,
+                          const Reproduces& reproduces,
+                          const ShouldStop& should_stop) {
+  const uint64_t size = ExpandedSize(scenario);
+  if (size <= kEngineFormBound) return scenario;
+  for (uint64_t most = 1; !(should_stop && should_stop()); most *= 2) {
+    Scenario candidate = WithRepeatsUpTo(scenario, most);
+    if (ExpandedSize(candidate) > size / 2) break;
+    if (reproduces(candidate)) return candidate;
+  }
+  return scenario;
+}
+
 // Structure comes first: a later pass runs only when the earlier ones are done.
 void ShrinkFully(Search& search) {
   using Pass = void (*)(Search&);
   const std::vector<std::vector<Pass>> stages = {
-      {JoinReads, DropMessages, SimplifySettings, DropSingleSteps,
-       JoinFragments, SimplifyHeaders, ShortenData},
+      {JoinReads, DropMessages, SimplifySettings, JoinFragmentRows,
+       DropSingleSteps, JoinFragments, SimplifyHeaders, ShortenData},
       {SimplifyData},
       {DropWireBytes}};
   for (size_t stage = 0; stage < stages.size();) {
     const size_t before = search.accepted();
-    for (const Pass pass : stages[stage]) pass(search);
+    for (const Pass pass : stages[stage]) {
+      if (search.is_stopped()) return;
+      pass(search);
+    }
     stage = search.accepted() == before ? stage + 1 : 0;
   }
 }
@@ -67,7 +100,8 @@ void Condense(Scenario& scenario) {
 
 Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
                   const ShouldStop& should_stop) {
-  Scenario smallest = scenario;
+  Scenario smallest = WithFewerRepeats(scenario, reproduces, should_stop);
+  if (should_stop && should_stop()) return smallest;
   // Another path, or the frames read anew, can open the way to more.
   std::optional<Draft::Weight> weight;
   for (;;) {

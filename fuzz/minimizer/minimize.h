@@ -16,7 +16,7 @@ using ShouldStop = std::function<bool()>;
 // Shrinks a scenario that reproduces until no single step of the minimizer
 // shrinks it further. The result reproduces, is spelled as frames, and depends
 // only on the input and on the answers. Once `should_stop` says so, the result
-// is the smallest so far.
+// is the smallest so far, which may be spelled as the input was.
 Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
                   const ShouldStop& should_stop = nullptr);
 

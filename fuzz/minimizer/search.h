@@ -44,6 +44,7 @@ class Search {
 // structure.cc
 void JoinReads(Search& search);
 void DropMessages(Search& search);
+void JoinFragmentRows(Search& search);
 void DropSingleSteps(Search& search);
 void JoinFragments(Search& search);
 void SimplifyHeaders(Search& search);

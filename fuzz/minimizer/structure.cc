@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "fuzz/minimizer/search.h"
@@ -74,7 +75,7 @@ void DropUnits(Search& search,
   for (size_t length = std::bit_ceil(boundaries_of(search.best()).size() - 1);
        length > 0; length /= 2) {
     const std::vector<size_t> boundaries = boundaries_of(search.best());
-    for (size_t end = boundaries.size() - 1; end > 0;) {
+    for (size_t end = boundaries.size() - 1; end > 0 && !search.is_stopped();) {
       const size_t first = end - std::min(end, length);
       const std::vector<Step>& steps = search.best().steps;
       const size_t from = boundaries[first];
@@ -87,6 +88,48 @@ void DropUnits(Search& search,
       end = first;
     }
   }
+}
+
+// For each message, the indices of its fragments.
+std::vector<std::vector<size_t>> FragmentsByMessage(const Draft& draft) {
+  std::vector<std::vector<size_t>> messages;
+  std::array<std::optional<size_t>, 3> unfinished;
+  for (size_t i = 0; i < draft.steps.size(); ++i) {
+    const std::optional<Fragment> fragment = AsFragment(draft.steps[i]);
+    if (!fragment) continue;
+    std::optional<size_t>& message = unfinished[fragment->flow];
+    if (!message) {
+      message = messages.size();
+      messages.emplace_back();
+    }
+    messages[*message].push_back(i);
+    if (fragment->fin) message.reset();
+  }
+  return messages;
+}
+
+// The last fragment of `row` takes the data of all. The others go, and with a
+// frame go the cuts that follow it. No step before the row moves.
+void JoinRow(Draft& draft, std::span<const size_t> row) {
+  const Opcode opcode = AsFragment(draft.steps[row.front()])->opcode;
+  const size_t last = row.back();
+  Data earlier;
+  size_t kept = row.front();
+  bool drops_cuts = false;
+  for (size_t i = row.front(); i < last; ++i) {
+    Step& step = draft.steps[i];
+    if (i == row.front()) {
+      row = row.subspan(1);
+      earlier.Add(*DataOf(step));
+      drops_cuts = std::holds_alternative<WireFrame>(step);
+    } else if (!drops_cuts || !std::holds_alternative<Read>(step)) {
+      draft.steps[kept++] = std::move(step);
+      drops_cuts = false;
+    }
+  }
+  draft.Splice(last, 0, 0, earlier);
+  SetFragment(draft.steps[last], opcode, AsFragment(draft.steps[last])->fin);
+  Erase(draft, kept, last);
 }
 
 // Lowers a number as far as it goes, by whole powers of two.
@@ -174,6 +217,32 @@ void JoinReads(Search& search) {
 
 void DropMessages(Search& search) { DropUnits(search, MessageBoundaries); }
 
+// Where a message's length matters, none of its fragments can be dropped, and
+// finding that out takes a try for each. So long rows of them are joined first,
+// halving the rows' length. JoinFragments() sees to the few that are left.
+void JoinFragmentRows(Search& search) {
+  constexpr size_t kShortestRow = 8;
+  for (size_t length = std::bit_ceil(search.best().steps.size());
+       length >= kShortestRow; length /= 2) {
+    auto messages = FragmentsByMessage(search.best());
+    for (size_t message = 0; message < messages.size(); ++message) {
+      // A message this short waits for a shorter length.
+      if (messages[message].size() <= length / 2) continue;
+      for (size_t end = messages[message].size();
+           end > 1 && !search.is_stopped();) {
+        const size_t first = end - std::min(end, length);
+        if (search.Try([&](Draft& draft) {
+              JoinRow(draft,
+                      std::span(messages[message]).subspan(first, end - first));
+            })) {
+          messages = FragmentsByMessage(search.best());
+        }
+        end = first;
+      }
+    }
+  }
+}
+
 void DropSingleSteps(Search& search) {
   DropUnits(search, StepBoundaries);
   // Two neighbours that need each other may straddle every row tried above.
@@ -187,7 +256,8 @@ void DropSingleSteps(Search& search) {
 }
 
 void JoinFragments(Search& search) {
-  for (size_t second = search.best().steps.size(); second-- > 1;) {
+  for (size_t second = search.best().steps.size();
+       second-- > 1 && !search.is_stopped();) {
     const std::vector<Step>& steps = search.best().steps;
     const std::optional<Fragment> later = AsFragment(steps[second]);
     if (!later || RepeatsPrevious(search.best(), second)) continue;
@@ -215,7 +285,8 @@ void JoinFragments(Search& search) {
 }
 
 void SimplifyHeaders(Search& search) {
-  for (size_t i = 0; i < search.best().steps.size(); ++i) {
+  for (size_t i = 0; i < search.best().steps.size() && !search.is_stopped();
+       ++i) {
     const Step& step = search.best().steps[i];
     if (RepeatsPrevious(search.best(), i)) continue;
     if (std::holds_alternative<WireFrame>(step)) {

@@ -216,6 +216,97 @@ TEST(Minimize, PlaysLittleMoreThanItsInputAFewTimes) {
   }
 }
 
+// One message of 70,000 bytes in `count` fragments, and two more at its ends.
+Scenario Fragmented(size_t count, std::string_view between = "") {
+  std::string text = "recv binary more 61;";
+  for (size_t i = 0; i < count; ++i) {
+    text += Cat("recv cont more ", i % 2 == 0 ? "62*" : "63*", 70'000 / count,
+                ";", between);
+  }
+  return ScenarioOf(text + "recv cont 7a");
+}
+
+// As of an endpoint that keeps its place in a message in 16 bits.
+bool StartsAFragmentPast64KiB(const Scenario& scenario) {
+  const Script script = Expand(scenario);
+  uint64_t place = 0;
+  for (ByteCursor wire(script.wire); !wire.empty();) {
+    const Header header = ParseHeader(ByteCursor(wire).Rest());
+    wire.Take(header.size());
+    const size_t size = wire.Take(header.length).size();
+    if (IsControl(header.opcode)) continue;
+    if (header.opcode != Opcode::kContinuation) place = 0;
+    if (place > UINT16_MAX && size > 0) return true;
+    place = header.fin ? 0 : place + size;
+  }
+  return false;
+}
+
+TEST(Minimize, JoinsFragmentsByHalving) {
+  for (const char* between : {"", "recv ping;", "send text 61;"}) {
+    const auto tries = [&](size_t fragments) {
+      size_t count = 0;
+      EXPECT_EQ(Minimize(Fragmented(fragments, between),
+                         [&](const Scenario& scenario) {
+                           ++count;
+                           return StartsAFragmentPast64KiB(scenario);
+                         }),
+                ScenarioOf("wire binary more 61*65536; recv cont 61"));
+      return count;
+    };
+    const size_t few = tries(300);
+    EXPECT_LT(few, 600U) << between;
+    EXPECT_LT(tries(3'000), 2 * few) << between;
+  }
+}
+
+TEST(Minimize, NeverPlaysAMillionFramesWhereAFewDo) {
+  uint64_t most_played = 0;
+  const Scenario smallest =
+      Minimize(ScenarioOf("role client; recv 8900*1000000"),
+               [&](const Scenario& scenario) {
+                 const Bytes wire = Expand(scenario).wire;
+                 most_played = std::max<uint64_t>(most_played, wire.size());
+                 return std::count(wire.begin(), wire.end(), 0x89) >= 100;
+               });
+  EXPECT_LE(Expand(smallest).wire.size(), 200U);
+  EXPECT_LT(most_played, 1'000U);
+}
+
+TEST(Minimize, StopsAtAnyTryWithTheSmallestSoFar) {
+  for (size_t budget = 0; budget < 100; budget += 3) {
+    const Scenario original = Fragmented(100);
+    Bytes smallest = Expand(original).wire;
+    size_t tries = 0;
+    const Scenario result = Minimize(
+        original,
+        [&](const Scenario& scenario) {
+          ++tries;
+          if (!StartsAFragmentPast64KiB(scenario)) return false;
+          smallest = Expand(scenario).wire;
+          return true;
+        },
+        [&] { return tries >= budget; });
+    EXPECT_EQ(tries, budget);
+    EXPECT_TRUE(Expand(result).wire == smallest) << budget;
+  }
+}
+
+TEST(Minimize, DoesNotWalkThroughItsDataOnceStopped) {
+  Random random(1);
+  Bytes noise(20'000);
+  for (uint8_t& byte : noise) byte = static_cast<uint8_t>(random.Between(0, 9));
+  const Scenario original{.steps = {WireFrame{.data = Data(noise)}, Read{}}};
+  size_t tries = 0;
+  size_t late_polls = 0;
+  Minimize(
+      original,
+      [&](const Scenario& scenario) { return ++tries, scenario == original; },
+      [&] { return tries >= 500 && ++late_polls > 0; });
+  EXPECT_EQ(tries, 500U);
+  EXPECT_LT(late_polls, 200U);
+}
+
 TEST(Minimize, FindsALengthByBisection) {
   const auto tries = [](uint64_t length) {
     size_t count = 0;
