@@ -3,11 +3,15 @@
 #ifndef WSFUZZ_TOOLS_COMMAND_COMMANDS_FLAGS_H_
 #define WSFUZZ_TOOLS_COMMAND_COMMANDS_FLAGS_H_
 
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/subject/implementation.h"
 
@@ -32,8 +36,26 @@ inline CLI::Validator From(int64_t least, int64_t most = INT64_MAX / 16) {
   return CLI::Range(least, most).description("");
 }
 
-inline CLI::Validator Seconds() {
-  return CLI::Range(0.0, kMostSeconds).description("");
+// Takes seconds, or a duration such as 90s, 1.5m or 1h30m. Hands on seconds.
+inline CLI::Validator Seconds(double least = 0) {
+  return {
+      [=](std::string& word) {
+        double seconds = 0;
+        absl::Duration duration;
+        if (absl::ParseDuration(word, &duration)) {
+          seconds = absl::ToDoubleSeconds(duration);
+        } else if (!absl::SimpleAtod(word, &seconds) || std::isnan(seconds)) {
+          return Cat("`", word,
+                     "` is no duration; write it as 90, 90s, 5m or 2h");
+        }
+        if (seconds < least || seconds > kMostSeconds) {
+          return absl::StrFormat("%s is not between %g and %.0f seconds", word,
+                                 least, kMostSeconds);
+        }
+        word = absl::StrFormat("%.17g", seconds);
+        return std::string();
+      },
+      ""};
 }
 
 // One subcommand's flags, with those that several share.

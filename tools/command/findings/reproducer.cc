@@ -116,6 +116,11 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
     }
     return MinimizedReproducer{original, /*is_minimal=*/false};
   }
+  if (is_stopped && limits.shows_progress) {
+    Note(Cat("Stopped minimizing ", signature, " after ", Grouped(tries),
+             tries == 1 ? " try" : " tries",
+             ", and kept the smallest so far. `minimize` can go on from it."));
+  }
   return MinimizedReproducer{{smallest, *shown}, !is_stopped};
 }
 

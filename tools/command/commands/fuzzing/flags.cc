@@ -8,10 +8,10 @@ void AddRunFlags(Flags flags, RunOptions& options) {
   flags.Targets("target,--target", options.targets);
   flags
       .Add("--time", options.seconds,
-           "Fuzz for S seconds in all (default: 60; with --keep-going, until "
-           "stopped)",
-           "S")
-      .check(Seconds());
+           "Fuzz this long in all, such as 90s, 5m or 2h (default: 60s; with "
+           "--keep-going, until stopped)",
+           "T")
+      .transform(Seconds());
   flags
       .Add("--runs", options.runs,
            "Fuzz repeatably for N runs in all; 0 replays the corpus", "N")

@@ -15,8 +15,8 @@ void AddMutantsFlags(Flags flags, MutantsOptions& options) {
   flags.Switch("--list", options.list, "Only describe them");
   flags
       .Add("--time", options.seconds,
-           "Give up on one after S seconds (default: 60)", "S")
-      .check(Seconds());
+           "Give up on one after this long (default: 60s)", "T")
+      .transform(Seconds());
   flags.Switch("--no-seeds", options.no_seeds, "Start from an empty corpus");
   flags.Switch("--seeds-only", options.seeds_only,
                "Play the seeds, and do not fuzz");
@@ -51,8 +51,8 @@ void AddBenchFlags(Flags flags, BenchOptions& options) {
   flags.Add("workload", options.workloads, "The workloads (default: all)",
             "NAME");
   flags
-      .Add("--time", options.seconds, "Measure for about S seconds in all", "S")
-      .check(Seconds());
+      .Add("--time", options.seconds, "Measure for about this long in all", "T")
+      .transform(Seconds());
   flags.Json(options.json);
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tools/command/commands/exit.h"
+#include "tools/command/findings/reproducer.h"
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/subject/player.h"
 
@@ -27,18 +28,25 @@ struct PlayOptions {
   }
 };
 
+// What those that also minimize have in common.
+struct ShrinkOptions : PlayOptions {
+  double seconds = absl::ToDoubleSeconds(kMinimizeBudget);  // For each finding.
+
+  MinimizeLimits limits() const { return {.budget = absl::Seconds(seconds)}; }
+};
+
 struct ReplayOptions : PlayOptions {
   std::vector<Path> inputs;
 };
 ExitOr ReplayCommand(const ReplayOptions& options);
 
-struct MinimizeOptions : PlayOptions {
+struct MinimizeOptions : ShrinkOptions {
   Path input;
   Path output;
 };
 ExitOr MinimizeCommand(const MinimizeOptions& options);
 
-struct TriageOptions : PlayOptions {
+struct TriageOptions : ShrinkOptions {
   std::vector<std::string> implementations;  // None: the subject's own.
   std::vector<Path> inputs;
   Path output = "triage";
@@ -46,7 +54,7 @@ struct TriageOptions : PlayOptions {
 };
 ExitOr TriageCommand(const TriageOptions& options);
 
-struct RegressOptions : PlayOptions {
+struct RegressOptions : ShrinkOptions {
   Path input;
   Path seeds;  // Empty: the checkout's.
   bool gtest = false;

@@ -8,10 +8,18 @@ void AddPlayFlags(Flags flags, PlayOptions& options) {
   flags.Hints(options.hints);
   flags
       .Add("--timeout", options.timeout,
-           "Processor seconds after which a scenario is a hang (default: 10)",
-           "S")
-      .check(CLI::Range(0.05, kMostSeconds).description(""));
+           "Processor time after which a scenario is a hang (default: 10s)",
+           "T")
+      .transform(Seconds(/*least=*/0.05));
   flags.Json(options.json);
+}
+
+void AddShrinkFlags(Flags flags, ShrinkOptions& options) {
+  flags
+      .Add("--time", options.seconds,
+           "Minimize a finding for at most this long (default: 2m)", "T")
+      .transform(Seconds());
+  AddPlayFlags(flags, options);
 }
 
 void AddReplayFlags(Flags flags, ReplayOptions& options) {
@@ -31,7 +39,7 @@ void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
            "Where to write; text if it ends in .ws or .txt", "FILE")
       .required();
   flags.Implementation(options.subject);
-  AddPlayFlags(flags, options);
+  AddShrinkFlags(flags, options);
 }
 
 void AddTriageFlags(Flags flags, TriageOptions& options) {
@@ -50,7 +58,7 @@ void AddTriageFlags(Flags flags, TriageOptions& options) {
       ->transform(UsualSpelling);
   flags.Build(options.subject);
   flags.Leniency(options.subject);
-  AddPlayFlags(flags, options);
+  AddShrinkFlags(flags, options);
 }
 
 void AddRegressFlags(Flags flags, RegressOptions& options) {
@@ -61,7 +69,7 @@ void AddRegressFlags(Flags flags, RegressOptions& options) {
   flags.Switch("--gtest", options.gtest,
                "Also print a stand-alone GoogleTest case for the core");
   flags.Implementation(options.subject);
-  AddPlayFlags(flags, options);
+  AddShrinkFlags(flags, options);
 }
 
 void AddConvertFlags(Flags flags, ConvertOptions& options) {

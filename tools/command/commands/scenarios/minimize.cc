@@ -18,18 +18,19 @@ ExitOr MinimizeCommand(const MinimizeOptions& options) {
   if (!original) return DoesNotReproduce(options.input, file, options.subject);
 
   CatchInterrupts();
-  ASSIGN_OR_RETURN(const Reproducer smallest,
-                   MinimizeReproducer(player, *original));
+  ASSIGN_OR_RETURN(const MinimizedReproducer smallest,
+                   MinimizeReproducer(player, *original, options.limits()));
   RETURN_IF_ERROR(WriteReproducer(options.output, smallest, options.subject,
                                   FormByEnding(options.output)));
-  if (Interrupted()) Note("Stopped early: this is the smallest so far.");
-  const auto& [scenario, symptom] = smallest;
+  const Scenario& scenario = smallest.scenario;
+  const Symptom& symptom = smallest.symptom;
   if (options.json) {
     Print(JsonLine({{"id", symptom.id},
                     {"signature", symptom.signature},
                     {"target", Name(scenario.settings.target)},
                     {"wire_bytes", WireBytesOf(scenario)},
                     {"steps", CountSteps(scenario)},
+                    {"minimal", smallest.is_minimal},
                     {"reproducer", options.output.string()}}));
   } else {
     Print(Cat(

@@ -5,6 +5,7 @@
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/subject/checkout.h"
 #include "tools/command/support/console.h"
+#include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
 
 namespace wsfuzz {
@@ -27,7 +28,9 @@ absl::StatusOr<Regression> MakeRegression(const RegressOptions& options,
     return DoesNotReproduce(options.input, file, options.subject);
   }
   if (shown && file.form() == Form::kEngine) {
-    ASSIGN_OR_RETURN(shown, MinimizeReproducer(player, *shown));
+    CatchInterrupts();
+    ASSIGN_OR_RETURN(shown,
+                     MinimizeReproducer(player, *shown, options.limits()));
   }
   Regression regression{.title = Shown(options.input.stem()),
                         .scenario = shown ? shown->scenario : file.scenario()};

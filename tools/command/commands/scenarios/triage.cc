@@ -7,6 +7,7 @@
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/support/console.h"
+#include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
 #include "tools/command/support/parallel.h"
 
@@ -20,6 +21,7 @@ struct Group {
   Reproducer reproducer;
   Path reproducer_file;
   Path minimized;
+  bool is_minimal = false;
 };
 
 struct Sorting {
@@ -82,8 +84,11 @@ class Triage {
         "Minimized", groups.size(), [&](Players& players, size_t i) {
           const auto [group, subject] = groups[i];
           ASSIGN_OR_RETURN(
-              group->reproducer,
-              MinimizeReproducer(players[subject], group->reproducer));
+              const MinimizedReproducer smallest,
+              MinimizeReproducer(players[subject], group->reproducer,
+                                 options_.limits()));
+          group->reproducer = {smallest.scenario, smallest.symptom};
+          group->is_minimal = smallest.is_minimal;
           return WriteReproducer(group->minimized, group->reproducer,
                                  subjects_[subject]);
         });
@@ -154,6 +159,7 @@ std::string SortingAsJson(const Sorting& sorting,
                       {"waived", group.reproducer.symptom.is_waived},
                       {"impl", subjects[key.second].implementation},
                       {"reproducer", group.minimized.string()},
+                      {"minimal", group.is_minimal},
                       {"files", group.files}});
   }
   return JsonLine({{"findings", groups},
@@ -222,6 +228,7 @@ ExitOr TriageCommand(const TriageOptions& options) {
                    BuildSubjects(subjects, {}, Engine::kLibFuzzer));
   Triage triage(options, subjects, std::move(programs));
   RETURN_IF_ERROR(triage.Sort(CrashFiles(options)));
+  CatchInterrupts();
   RETURN_IF_ERROR(triage.MinimizeEachGroup());
   const Sorting& sorting = triage.sorting();
   Print(options.json ? SortingAsJson(sorting, subjects)

@@ -1,3 +1,9 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
 #include "tools/command/tests/scenarios/support.h"
 
 namespace wsfuzz {
@@ -21,7 +27,8 @@ TEST_F(MinimizeTest, WritesABugReportAndKeepsTheOriginal) {
   EXPECT_EQ(ended.status, 0);
   EXPECT_EQ(ended.json(), Json::parse(R"({
     "id": "M-08", "signature": "M-08 wrongly accepted in a close reason",
-    "target": "server", "wire_bytes": 9, "steps": 1, "reproducer": "min.ws"})"));
+    "target": "server", "wire_bytes": 9, "steps": 1, "minimal": true,
+    "reproducer": "min.ws"})"));
   EXPECT_EQ(StepsIn("min.ws"), "role server\nrecv close 3000 ff\n");
   for (const char* part :
        {"(RFC 6455, 8.1)", " at byte 9\n", "#   expected: fail 1007",
@@ -62,6 +69,72 @@ TEST_F(MinimizeTest, ShrinksAHang) {
               "--timeout=0.2", "a.ws", "-o", "min.ws", "--json"});
   EXPECT_EQ(ended.json()["signature"], "timeout");
   EXPECT_EQ(ended.json()["wire_bytes"], 2);
+}
+
+TEST_F(MinimizeTest, JoinsThousandsOfFragments) {
+  for (const int count : {300, 3'000}) {
+    std::string text = "recv binary more 61\n";
+    for (int i = 0; i < count; ++i) {
+      text += Cat("recv cont more ", i % 2 == 0 ? "62*" : "63*", 70'000 / count,
+                  "\n");
+    }
+    Write("a.ws", text + "recv cont 7a\n");
+    const Json result =
+        Wsfuzz({"minimize", "--impl=mutant:message-offset-in-16-bits", "a.ws",
+                "-o", "min.ws", "--json"})
+            .json();
+    EXPECT_EQ(result["minimal"], true);
+    EXPECT_LE(Read("min.ws").size(), 1'000U) << Read("min.ws");
+    EXPECT_LE(result["steps"], 20);
+  }
+}
+
+TEST_F(MinimizeTest, KeepsWhatItHasWhenTheTimeIsUp) {
+  Write("a.ws", InTraffic("recv close 3000 ff"));
+  const Ended ended = Wsfuzz(
+      {"minimize", kReason, "a.ws", "-o", "min.ws", "--time=0s", "--json"});
+  EXPECT_EQ(ended.status, 0);
+  EXPECT_EQ(ended.json()["minimal"], false);
+  EXPECT_TRUE(Has(ended.errors, "kept the smallest so far"));
+  EXPECT_EQ(Wsfuzz({"replay", kReason, "min.ws"}).status, 1);
+
+  const Ended sorted =
+      Wsfuzz({"triage", kReason, "a.ws", "--time=0", "--json"});
+  EXPECT_EQ(sorted.status, 1);
+  EXPECT_EQ(sorted.json()["findings"][0]["minimal"], false);
+}
+
+TEST_F(MinimizeTest, ShowsProgressAndKeepsWhatItHasOnASignal) {
+  constexpr char kHang[] = "--impl=mutant:bad-continuation-loops-forever";
+  // Each try that hangs takes a while, so the signal comes long before the end.
+  Write("a.ws", "target utf8\nrecv \"text\"*9000 e2\nrecv \"a\"*9000\n");
+  for (const int signal : {SIGINT, SIGTERM}) {
+    const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+    ASSERT_EQ(unlockpt(terminal.get()), 0);
+    const std::string output = Cat("min-", signal, ".ws");
+    Child child = [&] {
+      const Descriptor screen =
+          Descriptor::Open(ptsname(terminal.get()), O_WRONLY | O_NOCTTY)
+              .value();
+      return Child::Start({.arguments = {WSFUZZ_COMMAND, "minimize", kHang,
+                                         "--timeout=0.2", "a.ws", "-o", output},
+                           .output = screen.get(),
+                           .errors = screen.get()})
+          .value();
+    }();
+    std::string shown;
+    const auto awaits = [&](std::string_view part) {
+      for (char c = 0; !shown.ends_with(part); shown += c) {
+        if (read(terminal.get(), &c, 1) != 1) return false;
+      }
+      return true;
+    };
+    ASSERT_TRUE(awaits("after 2 tries of timeout")) << shown;
+    child.Signal(signal);
+    EXPECT_TRUE(awaits("kept the smallest so far")) << shown;
+    EXPECT_EQ(child.Wait(), 0);
+    EXPECT_EQ(Wsfuzz({"replay", kHang, "--timeout=0.2", output}).status, 1);
+  }
 }
 
 }  // namespace
