@@ -8,8 +8,9 @@ target_compile_definitions(wsfuzz_command PUBLIC
   WSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WSFUZZ_VERSION="${PROJECT_VERSION}"
   WSFUZZ_ARCH="${CMAKE_SYSTEM_PROCESSOR}")
 target_link_libraries(wsfuzz_command
-  PUBLIC wsfuzz_minimizer wsfuzz_results absl::statusor absl::str_format
-         absl::strings absl::time nlohmann_json::nlohmann_json Threads::Threads
+  PUBLIC wsfuzz_import wsfuzz_minimizer wsfuzz_results absl::statusor
+         absl::str_format absl::strings absl::time nlohmann_json::nlohmann_json
+         Threads::Threads
   PRIVATE wsfuzz_warnings)
 wsfuzz_compile_together(wsfuzz_command)
 
@@ -26,6 +27,7 @@ target_compile_options(wsfuzz PRIVATE -O0)
 add_subdirectory(commands)
 add_subdirectory(findings)
 add_subdirectory(fuzzing)
+add_subdirectory(import)
 add_subdirectory(subject)
 add_subdirectory(support)
 if(WSFUZZ_BUILD_TESTS)

@@ -1,8 +1,34 @@
 #include "tools/command/commands/command_line.h"
 
+#include <algorithm>
+
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
+namespace {
+
+// Puts ./ before the paths that CLI11 would take for flags: a word such as
+// -x.ws that names a file, and all that follow `--` if one of them does. CLI11
+// itself honours `--` only until it has the arguments that it requires.
+std::vector<std::string> WithPathsMarked(std::vector<std::string> words) {
+  const auto is_dashed_file = [](const std::string& word) {
+    std::error_code ignored;
+    return word.starts_with('-') && std::filesystem::exists(word, ignored);
+  };
+  auto paths = std::find(words.begin(), words.end(), "--");
+  paths = std::any_of(paths, words.end(), is_dashed_file) ? words.erase(paths)
+                                                          : words.end();
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool may_be_flag = word->size() <= 2 || word->starts_with("--");
+    if (word >= paths ? word->starts_with('-')
+                      : !may_be_flag && is_dashed_file(*word)) {
+      word->insert(0, "./");
+    }
+  }
+  return words;
+}
+
+}  // namespace
 
 CommandLine::CommandLine()
     : app_("Coverage-guided fuzzing for WebSocket (RFC 6455).", "wsfuzz") {
@@ -19,7 +45,9 @@ CommandLine::CommandLine()
 
 ExitOr CommandLine::Run(int argc, char** argv) {
   try {
-    app_.parse(argc, argv);
+    std::vector<std::string> words = WithPathsMarked({argv + 1, argv + argc});
+    std::reverse(words.begin(), words.end());  // As CLI11 takes them.
+    app_.parse(words);
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? Exit::kClean : Exit::kTrouble;
   }

@@ -139,13 +139,11 @@ absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
 std::string ReplayLine(const Path& path, const Subject& subject,
                        const Path& earlier) {
   return Cat(CommandName(), " replay", subject.Flags(), " ",
-             earlier.empty() ? "" : ShellWord(earlier.string()) + " ",
-             ShellWord(path.string()));
+             earlier.empty() ? "" : ShellPath(earlier) + " ", ShellPath(path));
 }
 
 std::string RegressLine(const Path& path, const Subject& subject) {
-  return Cat(CommandName(), " regress", subject.Flags(), " ",
-             ShellWord(path.string()));
+  return Cat(CommandName(), " regress", subject.Flags(), " ", ShellPath(path));
 }
 
 uint64_t WireBytesOf(const Scenario& scenario) {

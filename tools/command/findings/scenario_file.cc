@@ -7,34 +7,12 @@
 #include "absl/strings/strip.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
+#include "tools/command/import/file_kind.h"
 #include "tools/command/subject/subject.h"
+#include "tools/command/support/console.h"
 
 namespace wsfuzz {
 namespace {
-
-std::string EndingOf(const Path& path) {
-  return absl::AsciiStrToLower(path.extension().string());
-}
-
-bool IsAflOutput(const Path& folder) {
-  return std::filesystem::is_directory(folder / "queue") &&
-         std::filesystem::is_directory(folder / "crashes");
-}
-
-// Such a name can end as that of the input that it came from.
-bool HasAflName(const Path& file) {
-  return file.filename().string().starts_with("id:");
-}
-
-bool IsBookkeeping(const Path& file) {
-  constexpr std::string_view kEndings[] = {".dict",    ".json",    ".log",
-                                           ".md",      ".options", ".patch",
-                                           ".summary", ".zip"};
-  if (HasAflName(file)) return false;
-  return file.stem() == "README" ||
-         FindByName<size_t>(kEndings, EndingOf(file)) ||
-         IsAflOutput(file.parent_path());
-}
 
 std::optional<Target> FuzzerNamedIn(std::string_view text) {
   for (const Target target : AllTargets()) {
@@ -59,6 +37,58 @@ std::string LeadingComments(absl::string_view text) {
   return comments;
 }
 
+// Fails for a file that would mean nothing as a scenario of this form.
+absl::Status CheckKind(const Path& path, std::string_view contents, Form form) {
+  const FileKind kind = KindOf(contents);
+  const auto refuse = [&](std::string_view advice) {
+    return InputError(Shown(path), ": this is ", kind.name, ": ", advice,
+                      form == Form::kEngine
+                          ? ". With --form engine it is taken for engine bytes"
+                          : "");
+  };
+  switch (kind.format) {
+    case FileKind::kCapture:
+    case FileKind::kHar:
+    case FileKind::kHttpStream:
+      return refuse("make scenarios of it with `import`");
+    case FileKind::kZip:
+    case FileKind::kGzip:
+      return refuse("unpack it first");
+    case FileKind::kScenario:
+      if (form == Form::kText) break;
+      return refuse("give --form text, or a name that ends in .ws");
+    case FileKind::kHexDump:
+    case FileKind::kForeign:
+      if (form == Form::kText) break;
+      return refuse("a scenario is UTF-8 text in a .ws file, or engine bytes");
+    case FileKind::kBytes:
+    case FileKind::kText:
+      break;
+  }
+  return absl::OkStatus();
+}
+
+void WarnOfDumpOffsets(const Path& path, std::string_view text) {
+  const std::vector<size_t> lines = LinesWithDumpOffsets(text);
+  if (lines.empty()) return;
+  NoteOnce(
+      Cat(Shown(path), ":", lines[0],
+          ": warning: this looks like a hex dump, whose offset column is "
+          "read as bytes: keep only the bytes",
+          lines.size() == 1
+              ? ""
+              : Cat(" (also on ", Count(lines.size() - 1, "later line"), ")")));
+}
+
+void WarnIfIncomplete(const Path& path, std::string_view comments) {
+  const size_t start = comments.find(Cat("\n", kIncompleteLabel));
+  if (start == std::string_view::npos) return;
+  comments.remove_prefix(start + 1 + kIncompleteLabel.size());
+  NoteOnce(Cat(Shown(path),
+               ": warning: this is only the start of the traffic, since ",
+               Printable(comments.substr(0, comments.find('\n')))));
+}
+
 }  // namespace
 
 std::string_view Name(Form form) {
@@ -71,20 +101,27 @@ Form FormByEnding(const Path& path) {
   return is_text && !HasAflName(path) ? Form::kText : Form::kEngine;
 }
 
-absl::StatusOr<ScenarioFile> ScenarioFile::Read(const Path& path,
+absl::StatusOr<ScenarioFile> ScenarioFile::Read(const InputFile& input,
                                                 FileHints hints) {
-  ASSIGN_OR_RETURN(std::string contents, ReadFile(path));
+  const Path& path = input.path;
+  ASSIGN_OR_RETURN(std::string contents, input.Read());
   ScenarioFile file;
   file.form_ = hints.form.value_or(FormByEnding(path));
   if (file.form_ == Form::kText) {
     auto parsed = ReadTextForm(contents);
+    WarnOfDumpOffsets(path, contents);
     if (const auto* mistake = std::get_if<TextMistake>(&parsed)) {
+      RETURN_IF_ERROR(CheckKind(path, contents, Form::kText));
       return InputError(Shown(path), ":", mistake->line, ": ", mistake->cause);
     }
     file.of_text_ = std::get<Scenario>(std::move(parsed));
     file.comments_ = LeadingComments(contents);
+    WarnIfIncomplete(path, file.comments_);
     file.targets_ = {hints.target.value_or(file.of_text_.settings.target)};
     return file;
+  }
+  if (!hints.form && !HasEngineName(path)) {
+    RETURN_IF_ERROR(CheckKind(path, contents, Form::kEngine));
   }
   file.engine_form_ = std::move(contents);
   if (const auto told = hints.target ? hints.target : TargetInPath(path)) {
@@ -138,24 +175,6 @@ absl::Status WriteScenarioFile(const Path& path, Form form,
                       ExpandedSize(scenario));
   }
   return WriteFile(path, AsText(EncodeEngineForm(scenario)));
-}
-
-std::vector<Path> InputFiles(const std::vector<Path>& paths, bool finds_only) {
-  std::vector<Path> files;
-  for (const Path& path : paths) {
-    if (!std::filesystem::is_directory(path)) {
-      files.push_back(path);
-      continue;
-    }
-    for (Path& file : FilesBelow(path)) {
-      const Path folder = file.parent_path();
-      const bool is_queued = folder != path && folder.filename() == "queue" &&
-                             IsAflOutput(folder.parent_path());
-      if (IsBookkeeping(file) || (finds_only && is_queued)) continue;
-      files.push_back(std::move(file));
-    }
-  }
-  return files;
 }
 
 }  // namespace wsfuzz

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "fuzz/scenario/scenario.h"
-#include "tools/command/support/files.h"
+#include "tools/command/findings/input_file.h"
 
 namespace wsfuzz {
 
@@ -27,10 +27,21 @@ struct FileHints {
   std::optional<Target> target;
 };
 
+// Opens a comment that says why an imported scenario stops before its traffic
+// did.
+inline constexpr std::string_view kIncompleteLabel = "Incomplete: ";
+
 class ScenarioFile {
  public:
-  static absl::StatusOr<ScenarioFile> Read(const Path& path,
+  // Every byte string is an engine form, so a file that is plainly something
+  // else is refused, unless an engine named it or `hints` give its form. What
+  // opens but may mislead gets a warning on standard error.
+  static absl::StatusOr<ScenarioFile> Read(const InputFile& input,
                                            FileHints hints = {});
+  static absl::StatusOr<ScenarioFile> Read(const Path& path,
+                                           FileHints hints = {}) {
+    return Read(InputFile{path}, hints);
+  }
 
   Form form() const { return form_; }
   // The targets that it may be meant for, the likeliest first. There are
@@ -60,12 +71,6 @@ std::optional<Target> TargetInPath(const Path& path);
 absl::Status WriteScenarioFile(const Path& path, Form form,
                                const Scenario& scenario,
                                std::string_view comments = "");
-
-// The files named, and those below the folders named, less what the engines and
-// we keep beside inputs, such as a README. With `finds_only`, less AFL++'s
-// queue too.
-std::vector<Path> InputFiles(const std::vector<Path>& paths,
-                             bool finds_only = false);
 
 }  // namespace wsfuzz
 

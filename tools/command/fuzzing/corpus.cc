@@ -1,8 +1,12 @@
 #include "tools/command/fuzzing/corpus.h"
 
+#include <set>
+
 #include "fuzz/scenario/engine_form.h"
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/fuzzing/job.h"
+#include "tools/command/import/file_kind.h"
+#include "tools/command/support/console.h"
 
 namespace wsfuzz {
 namespace {
@@ -25,7 +29,30 @@ std::optional<Target> TargetBelow(const Path& folder, Path file) {
   return target;
 }
 
+// A .txt file may be a scenario, or somebody's notes.
+bool IsProse(const InputFile& file) {
+  if (EndingOf(file.path) != ".txt" || HasAflName(file.path)) return false;
+  const absl::StatusOr<std::string> text = file.Read();
+  return text.ok() && KindOf(*text).format != FileKind::kScenario;
+}
+
+void WarnOfStray(const Path& file) {
+  NoteOnce(Cat(Shown(file), ": warning: this is no input, and is passed over",
+               EndingOf(file) == ".zip" ? "; name a zip with --corpus" : ""));
+}
+
 }  // namespace
+
+std::vector<Path> CorpusFiles(const Path& corpus) {
+  std::vector<Path> files = FilesBelow(corpus);
+  std::erase_if(files, [](const Path& file) {
+    if (HasEngineName(file)) return false;
+    const bool is_stray = IsBookkeeping(file) || IsProse({file});
+    if (is_stray) WarnOfStray(file);
+    return is_stray;
+  });
+  return files;
+}
 
 absl::Status MoveIntoCorpus(const std::vector<Path>& files,
                             const Path& corpus) {
@@ -41,9 +68,9 @@ std::string StagedName(std::string_view input) {
   return Digest(input.substr(0, kLongestInput));
 }
 
-absl::StatusOr<std::string> StageInput(const Path& file, Target target,
+absl::StatusOr<std::string> StageInput(const InputFile& file, Target target,
                                        const Path& folder) {
-  if (FormByEnding(file) == Form::kText) {
+  if (FormByEnding(file.path) == Form::kText) {
     ASSIGN_OR_RETURN(const ScenarioFile text, ScenarioFile::Read(file));
     Scenario scenario = text.For(target);
     Truncate(scenario, kEngineFormBound);
@@ -54,10 +81,13 @@ absl::StatusOr<std::string> StageInput(const Path& file, Target target,
     }
     return name;
   }
-  ASSIGN_OR_RETURN(const std::string input, ReadFile(file));
+  ASSIGN_OR_RETURN(const std::string input, file.Read());
   const std::string name = StagedName(input);
-  if (!std::filesystem::exists(folder / name)) {
-    std::filesystem::create_symlink(std::filesystem::absolute(file),
+  if (std::filesystem::exists(folder / name)) return name;
+  if (file.contents) {
+    RETURN_IF_ERROR(WriteFile(folder / name, input));
+  } else {
+    std::filesystem::create_symlink(std::filesystem::absolute(file.path),
                                     folder / name);
   }
   return name;
@@ -65,11 +95,7 @@ absl::StatusOr<std::string> StageInput(const Path& file, Target target,
 
 absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
                                             const Path& campaign) {
-  for (const Path& folder : folders) {
-    if (FilesBelow(folder).empty()) {
-      return InputError(Shown(folder), ": there is no input in it");
-    }
-  }
+  const std::set<Path> named_by_user(folders.begin(), folders.end());
   for (const Path& place : {campaign, campaign / "corpus"}) {
     if (!std::filesystem::is_directory(place)) continue;
     for (const auto& entry : std::filesystem::directory_iterator(place)) {
@@ -79,8 +105,21 @@ absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
   std::sort(folders.begin(), folders.end());
   InputsByTarget inputs;
   for (const Path& folder : folders) {
-    for (const Path& file : InputFiles({folder})) {
-      const std::optional<Target> named = TargetBelow(folder, file);
+    std::vector<InputFile> files = GatherInputs(folder);
+    std::erase_if(files, [](const InputFile& file) {
+      const bool is_stray = IsProse(file);
+      if (is_stray) WarnOfStray(file.path);
+      return is_stray;
+    });
+    if (files.empty() && named_by_user.contains(folder)) {
+      return InputError(Shown(folder), ": there is no input in it");
+    }
+    for (const InputFile& file : files) {
+      if (file.contents) RETURN_IF_ERROR(file.contents->status());
+      if (file.path == folder && named_by_user.contains(folder)) {
+        return InputError(Shown(folder), ": a corpus is a folder or a zip");
+      }
+      const std::optional<Target> named = TargetBelow(folder, file.path);
       for (const Target target : AllTargets()) {
         if (named.value_or(target) == target) inputs[target].push_back(file);
       }

@@ -9,11 +9,15 @@
 #include <vector>
 
 #include "fuzz/scenario/settings.h"
-#include "tools/command/support/files.h"
+#include "tools/command/findings/input_file.h"
 
 namespace wsfuzz {
 
-using InputsByTarget = std::map<Target, std::vector<Path>>;
+using InputsByTarget = std::map<Target, std::vector<InputFile>>;
+
+// The inputs in a campaign's corpus folder. A README or the like that somebody
+// left there is passed over, with a warning.
+std::vector<Path> CorpusFiles(const Path& corpus);
 
 // Names each by its contents.
 absl::Status MoveIntoCorpus(const std::vector<Path>& files, const Path& corpus);
@@ -23,12 +27,12 @@ absl::Status MoveIntoCorpus(const std::vector<Path>& files, const Path& corpus);
 std::string StagedName(std::string_view input);
 
 // Makes `file`, of either form, one of the inputs in `folder`. Gives its name.
-absl::StatusOr<std::string> StageInput(const Path& file, Target target,
+absl::StatusOr<std::string> StageInput(const InputFile& file, Target target,
                                        const Path& folder);
 
-// The inputs of other people's corpora: those in `folders`, and any in the
-// campaign's folder that bear ClusterFuzz's names. An input goes to the target
-// that its path names, or else to all.
+// The inputs of other people's corpora: those in `folders`, which may be zips,
+// and any in the campaign's folder that bear ClusterFuzz's names. An input goes
+// to the target that its path names, or else to all.
 absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
                                             const Path& campaign);
 

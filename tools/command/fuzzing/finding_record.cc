@@ -78,8 +78,8 @@ std::string_view Name(FindingStatus status) {
 
 std::string FindingRecord::ReplayCommand(const Path& file) const {
   return Cat(CommandName(), " replay", subject.flags, " ",
-             depends_on_state ? ShellWord(earlier().string()) + " " : "",
-             ShellWord(file.string()));
+             depends_on_state ? ShellPath(earlier()) + " " : "",
+             ShellPath(file));
 }
 
 std::string FindingRecord::ScenarioText() const {

@@ -57,17 +57,18 @@ class Fleet {
   absl::Status StageInputsOf(Target target) {
     const Path inputs = folder_.inputs(target);
     std::filesystem::create_directories(inputs);
-    std::vector<Path> files = FilesBelow(folder_.corpus(target));
+    std::vector<Path> files = CorpusFiles(folder_.corpus(target));
     const std::vector<Path> seeds =
         plan_.uses_seeds ? SeedFiles(target) : std::vector<Path>();
     report_.targets[target].seeds = seeds.size();
     files.insert(files.end(), seeds.begin(), seeds.end());
-    if (plan_.borrowed.contains(target)) {
-      const std::vector<Path>& borrowed = plan_.borrowed.at(target);
-      files.insert(files.end(), borrowed.begin(), borrowed.end());
-    }
     for (const Path& file : files) {
-      RETURN_IF_ERROR(StageInput(file, target, inputs).status());
+      RETURN_IF_ERROR(StageInput({file}, target, inputs).status());
+    }
+    if (plan_.borrowed.contains(target)) {
+      for (const InputFile& file : plan_.borrowed.at(target)) {
+        RETURN_IF_ERROR(StageInput(file, target, inputs).status());
+      }
     }
     return hooks_.screen ? hooks_.screen(target, inputs) : absl::OkStatus();
   }

@@ -75,7 +75,7 @@ absl::Status Appraise(std::vector<Candidate>& candidates,
   std::string names;
   for (Candidate& candidate : candidates) {
     ASSIGN_OR_RETURN(const std::string name,
-                     StageInput(candidate.file, target, scratch));
+                     StageInput({candidate.file}, target, scratch));
     // What a long input covers, the fuzzers never saw.
     if (unplayable.contains(name) ||
         std::filesystem::file_size(scratch / name) > kLongestInput) {
@@ -125,7 +125,7 @@ absl::StatusOr<PruneCounts> PruneCorpus(
     const CampaignFolder& folder, Target target, const Programs& programs,
     const std::set<std::string>& unplayable) {
   std::vector<Candidate> candidates =
-      SmallestFirst(FilesBelow(folder.corpus(target)));
+      SmallestFirst(CorpusFiles(folder.corpus(target)));
   PruneCounts counts{candidates.size(), candidates.size()};
   const absl::Status status =
       Appraise(candidates, folder, target, programs, unplayable);
@@ -168,7 +168,7 @@ absl::StatusOr<PruneCounts> RefreshSeeds(const CampaignFolder& folder,
   std::vector<Candidate> candidates;
   candidates.reserve(present.size());
   for (const Path& file : present) candidates.push_back({file});
-  for (Candidate& entry : SmallestFirst(FilesBelow(folder.corpus(target)))) {
+  for (Candidate& entry : SmallestFirst(CorpusFiles(folder.corpus(target)))) {
     candidates.push_back(std::move(entry));
   }
   PruneCounts counts{present.size(), present.size()};
@@ -185,7 +185,7 @@ absl::StatusOr<PruneCounts> RefreshSeeds(const CampaignFolder& folder,
     } else if (worth == Candidate::Worth::kAddsCoverage) {
       ASSIGN_OR_RETURN(const std::string input, ReadFile(path));
       ASSIGN_OR_RETURN(const ScenarioFile file,
-                       ScenarioFile::Read(path, {.target = target}));
+                       ScenarioFile::Read(path, {FormByEnding(path), target}));
       RETURN_IF_ERROR(WriteScenarioFile(
           home / Cat(kGrownSeedPrefix, Digest(input), ".ws"), Form::kText,
           file.scenario(), "Grown by fuzzing. `wsfuzz prune` may drop it."));

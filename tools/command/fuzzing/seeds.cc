@@ -26,7 +26,7 @@ absl::StatusOr<size_t> StageSeeds(Target target, const Path& folder) {
   std::filesystem::create_directories(folder);
   const std::vector<Path> seeds = SeedFiles(target);
   for (const Path& seed : seeds) {
-    RETURN_IF_ERROR(StageInput(seed, target, folder).status());
+    RETURN_IF_ERROR(StageInput({seed}, target, folder).status());
   }
   return seeds.size();
 }

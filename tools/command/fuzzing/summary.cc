@@ -57,7 +57,7 @@ std::string FindingText(const FindingRecord& finding) {
              Indent(finding.ScenarioText(), "    "),
              "\n  Show it:   ", finding.ReplayCommand(reproducer),
              "\n  Keep it:   ", CommandName(), " regress",
-             finding.subject.flags, " ", ShellWord(reproducer.string()),
+             finding.subject.flags, " ", ShellPath(reproducer),
              "\n  As found:  ", finding.ReplayCommand(finding.original()),
              "\n\n");
 }

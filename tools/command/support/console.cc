@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
@@ -37,6 +38,13 @@ void Note(std::string_view line) { Write(stderr, Cat(line, "\n")); }
 void Note(const absl::Status& error) {
   const bool names_its_file = absl::IsInvalidArgument(error);
   Note(Cat(names_its_file ? "" : "wsfuzz: ", View(error.message())));
+}
+
+void NoteOnce(const std::string& line) {
+  static std::mutex mutex;
+  static std::set<std::string> noted;
+  const std::lock_guard lock(mutex);
+  if (noted.insert(line).second) Note(line);
 }
 
 void ShowProgress(std::string_view line) {

@@ -13,10 +13,12 @@
 
 namespace wsfuzz {
 
-// These three may be called from any thread.
+// These may be called from any thread.
 void Print(std::string_view result);
 void Note(std::string_view line);
 void Note(const absl::Status& error);
+// For a warning about a file that is read again in each round.
+void NoteOnce(const std::string& line);
 
 // On a terminal, one line that is rewritten; elsewhere, a line now and then.
 void ShowProgress(std::string_view line);

@@ -32,21 +32,25 @@ bool WriteAll(const Descriptor& file, std::string_view contents) {
 
 std::string Shown(const Path& path) { return Printable(path.string()); }
 
-absl::StatusOr<std::string> ReadFile(const Path& path) {
-  constexpr size_t kMostBytes = 256 << 20;
+std::string ShellPath(const Path& path) {
+  return ShellWord(
+      Cat(path.native().starts_with('-') ? "./" : "", path.string()));
+}
+
+absl::StatusOr<std::string> ReadFile(const Path& path, size_t most_bytes) {
   ASSIGN_OR_RETURN(const Descriptor file, Descriptor::Open(path, O_RDONLY));
   std::string contents;
   // A pipe tells no size ahead, so the reading is bounded as well.
   bool is_too_large =
-      fs::is_regular_file(path) && fs::file_size(path) > kMostBytes;
+      fs::is_regular_file(path) && fs::file_size(path) > most_bytes;
   for (char block[1 << 16]; !is_too_large;) {
     const ssize_t size = read(file.get(), block, sizeof block);
     if (size < 0) return SystemError(path);
     if (size == 0) return contents;
     contents.append(block, static_cast<size_t>(size));
-    is_too_large = contents.size() > kMostBytes;
+    is_too_large = contents.size() > most_bytes;
   }
-  return InputError(Shown(path), ": the file is larger than ", kMostBytes >> 20,
+  return InputError(Shown(path), ": the file is larger than ", most_bytes >> 20,
                     " MiB");
 }
 

@@ -15,8 +15,14 @@ using Path = std::filesystem::path;
 // For messages: safe to print.
 std::string Shown(const Path& path);
 
-// Refuses more than 256 MiB, which holds 64 MiB in hex with room to spare.
-absl::StatusOr<std::string> ReadFile(const Path& path);
+// As one word of a shell command, which no program takes for a flag.
+std::string ShellPath(const Path& path);
+
+// It holds 64 MiB in hex with room to spare.
+inline constexpr size_t kLargestFile = 256 << 20;
+
+absl::StatusOr<std::string> ReadFile(const Path& path,
+                                     size_t most_bytes = kLargestFile);
 
 // Replaces the file whole or not at all, and makes its folder if need be.
 absl::Status WriteFile(const Path& path, std::string_view contents);

@@ -26,12 +26,12 @@ void AddRunFlags(Flags flags, RunOptions& options) {
            "Which findings make the status 1 (default: any)", "")
       .transform(Among(kFailOnNames));
   flags
-      .Add(
-          "--corpus", options.corpora,
-          "Also start from this corpus, such as ClusterFuzz's; it is only read",
-          "DIR")
+      .Add("--corpus", options.corpora,
+           "Also start from this folder or zip, such as ClusterFuzz's corpus; "
+           "it is only read",
+           "PATH")
       .allow_extra_args(false)
-      ->check(CLI::ExistingDirectory.description(""));
+      ->check(CLI::ExistingPath.description(""));
   flags.Switch("--no-seeds", options.no_seeds,
                "Start without the committed seeds");
   flags.Add("--seed", options.seed, "The engines' random seed", "N")

@@ -42,7 +42,7 @@ std::string DeviationAsText(const Conformance& conformance,
              "): ", symptom.explanation, "  Signature: ", symptom.signature,
              "\n  Show it:   ", CommandName(), " replay", subject.Flags(),
              " --target ", Name(deviation.target), " ",
-             ShellWord(deviation.seed.string()), "\n\n");
+             ShellPath(deviation.seed), "\n\n");
 }
 
 // Such as "38 held, 1 broken".

@@ -64,14 +64,13 @@ ExitOr InitCommand(const InitOptions& options) {
 
   const Path build = (folder / "build").lexically_normal();
   const std::string implementation =
-      Cat(" --impl ", ShellWord((build / "adapters/mine").string()));
+      Cat(" --impl ", ShellPath(build / "adapters/mine"));
   Print(Cat("Wrote a starter to ", Shown(folder),
             ". Try it on its example library, then point adapter.cc at yours:"
             "\n\n  CC=clang CXX=clang++ cmake -S ",
-            ShellWord(folder.string()), " -B ", ShellWord(build.string()),
-            "\n  cmake --build ", ShellWord(build.string()), "\n  ",
-            CommandName(), " check", implementation, "\n  ", CommandName(),
-            " run", implementation, " --time 60\n"));
+            ShellPath(folder), " -B ", ShellPath(build), "\n  cmake --build ",
+            ShellPath(build), "\n  ", CommandName(), " check", implementation,
+            "\n  ", CommandName(), " run", implementation, " --time 60\n"));
   return Exit::kClean;
 }
 

@@ -71,7 +71,8 @@ ExitOr ConvertCommand(const ConvertOptions& options);
 struct ImportOptions {
   std::vector<Path> inputs;
   Path output;
-  Role role = Role::kServer;
+  std::optional<Role> role;  // Of raw frames. Other files tell their own.
+  bool raw = false;
   Form form = Form::kText;
 };
 ExitOr ImportCommand(const ImportOptions& options);

@@ -24,8 +24,8 @@ void AddShrinkFlags(Flags flags, ShrinkOptions& options) {
 
 void AddReplayFlags(Flags flags, ReplayOptions& options) {
   flags
-      .Add("input", options.inputs, "Scenario files, or folders of them",
-           "PATH")
+      .Add("input", options.inputs,
+           "Scenario files, or folders or zips of them", "PATH")
       .required();
   flags.Implementation(options.subject);
   AddPlayFlags(flags, options);
@@ -45,7 +45,7 @@ void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
 void AddTriageFlags(Flags flags, TriageOptions& options) {
   flags
       .Add("input", options.inputs,
-           "Crash files, or an engine's folders of them", "PATH")
+           "Crash files, or an engine's folders or zips of them", "PATH")
       .required();
   flags.Add("-o,--output", options.output,
             "The folder for reproducers (default: triage)", "D");
@@ -84,13 +84,16 @@ void AddConvertFlags(Flags flags, ConvertOptions& options) {
 void AddImportFlags(Flags flags, ImportOptions& options) {
   flags
       .Add("input", options.inputs,
-           "Files of raw frame bytes, or folders of them", "PATH")
+           "Captures, HAR files, upgrade streams or raw frames; folders or "
+           "zips of them",
+           "PATH")
       .required();
   flags.Add("-o,--output", options.output, "The folder to write to", "D")
       .required();
-  flags.Add("--role", options.role, "Who receives the bytes", "")
-      .transform(Among(kRoleNames))
-      ->required();
+  flags.Add("--role", options.role, "Who receives raw frames", "")
+      .transform(Among(kRoleNames));
+  flags.Switch("--raw", options.raw,
+               "Take each file for raw frames, whatever it looks like");
   flags.Add("--form", options.form, "The form to write (default: text)", "")
       .transform(Among(kFormNames));
 }
@@ -111,7 +114,7 @@ void AddScenarioCommands(CommandLine& command_line) {
   command_line.Add("convert",
                    "Convert between the text form and the engine form",
                    AddConvertFlags, ConvertCommand);
-  command_line.Add("import", "Make scenarios of raw frame bytes",
+  command_line.Add("import", "Make scenarios of captured traffic or raw frames",
                    AddImportFlags, ImportCommand);
 }
 

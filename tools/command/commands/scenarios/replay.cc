@@ -40,10 +40,11 @@ std::string VerdictAsText(const Examination& examination) {
   return text;
 }
 
-ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
+ExitOr ReplayFile(const InputFile& input, const ReplayOptions& options,
                   Player& player, size_t& excused) {
+  const Path& path = input.path;
   ASSIGN_OR_RETURN(const ScenarioFile file,
-                   ScenarioFile::Read(path, options.hints));
+                   ScenarioFile::Read(input, options.hints));
   // On the wrong target a crash file looks clean.
   std::optional<Reproducer> found;
   if (file.targets().size() > 1) {
@@ -80,24 +81,27 @@ ExitOr ReplayFile(const Path& path, const ReplayOptions& options,
 }  // namespace
 
 ExitOr ReplayCommand(const ReplayOptions& options) {
-  const std::vector<Path> paths = InputFiles(options.inputs);
-  if (paths.empty()) {
-    return Error("there is no scenario in ", Shown(options.inputs[0]));
+  std::vector<InputFile> files;
+  for (const Path& input : options.inputs) {
+    const std::vector<InputFile> found = GatherInputs(input);
+    if (found.empty()) Note(Error("there is no scenario in ", Shown(input)));
+    files.insert(files.end(), found.begin(), found.end());
   }
+  if (files.empty()) return Exit::kTrouble;
   ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
   Player player = options.MakePlayer(programs);
   std::map<Exit, size_t> counts;
   size_t excused = 0;
-  for (const Path& path : paths) {
-    ExitOr exit = ReplayFile(path, options, player, excused);
+  for (const InputFile& file : files) {
+    ExitOr exit = ReplayFile(file, options, player, excused);
     if (!exit.ok() && !absl::IsInvalidArgument(exit.status())) return exit;
     if (!exit.ok()) Note(exit.status());
     ++counts[exit.value_or(Exit::kTrouble)];
   }
   const Exit worst = counts.rbegin()->first;
-  if (!options.json && counts[Exit::kTrouble] < paths.size()) {
+  if (!options.json && counts[Exit::kTrouble] < files.size()) {
     Print(Cat("Played ",
-              Count(paths.size() - counts[Exit::kTrouble], "scenario"), " on ",
+              Count(files.size() - counts[Exit::kTrouble], "scenario"), " on ",
               options.subject.Describe(), ": ", counts[Exit::kFinding],
               " with a violation",
               excused == 0

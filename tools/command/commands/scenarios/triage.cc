@@ -51,10 +51,10 @@ class Triage {
         subjects_(subjects),
         programs_(std::move(programs)) {}
 
-  absl::Status Sort(const std::vector<Path>& paths) {
+  absl::Status Sort(const std::vector<InputFile>& files) {
     RETURN_IF_ERROR(
-        InParallel("Played", paths.size(), [&](Players& players, size_t i) {
-          return SortFile(players, paths[i]);
+        InParallel("Played", files.size(), [&](Players& players, size_t i) {
+          return SortFile(players, files[i]);
         }));
     for (auto& [key, group] : sorting_.groups) {
       std::sort(group.files.begin(), group.files.end());
@@ -118,9 +118,10 @@ class Triage {
         });
   }
 
-  absl::Status SortFile(Players& players, const Path& path) {
+  absl::Status SortFile(Players& players, const InputFile& input) {
+    const Path& path = input.path;
     const absl::StatusOr<ScenarioFile> file =
-        ScenarioFile::Read(path, options_.hints);
+        ScenarioFile::Read(input, options_.hints);
     if (!file.ok()) {
       Note(file.status());
       const std::lock_guard lock(mutex_);
@@ -203,18 +204,22 @@ std::vector<Subject> SubjectsToTry(const TriageOptions& options) {
 }
 
 // Less what an earlier call wrote, if the output folder lies within an input.
-std::vector<Path> CrashFiles(const TriageOptions& options) {
-  std::vector<Path> files;
+std::vector<InputFile> CrashFiles(const TriageOptions& options) {
+  const auto is_output = [&](const Path& folder) {
+    std::error_code one_is_missing;
+    return std::filesystem::equivalent(folder, options.output, one_is_missing);
+  };
+  std::vector<InputFile> files;
   for (const Path& input : options.inputs) {
-    for (Path& file : InputFiles({input}, /*finds_only=*/true)) {
-      const auto is_output = [&](const Path& folder) {
-        std::error_code one_is_missing;
-        return std::filesystem::equivalent(folder, options.output,
-                                           one_is_missing);
-      };
-      if (file == input || !is_output(file.parent_path()) || is_output(input)) {
+    const size_t before = files.size();
+    for (InputFile& file : GatherInputs(input, Wanted::kFinds)) {
+      if (file.path == input || !is_output(file.path.parent_path()) ||
+          is_output(input)) {
         files.push_back(std::move(file));
       }
+    }
+    if (files.size() == before) {
+      Note(Error("there is no crash file in ", Shown(input)));
     }
   }
   return files;
@@ -223,11 +228,13 @@ std::vector<Path> CrashFiles(const TriageOptions& options) {
 }  // namespace
 
 ExitOr TriageCommand(const TriageOptions& options) {
+  const std::vector<InputFile> files = CrashFiles(options);
+  if (files.empty()) return Exit::kTrouble;
   const std::vector<Subject> subjects = SubjectsToTry(options);
   ASSIGN_OR_RETURN(std::vector<Programs> programs,
                    BuildSubjects(subjects, {}, Engine::kLibFuzzer));
   Triage triage(options, subjects, std::move(programs));
-  RETURN_IF_ERROR(triage.Sort(CrashFiles(options)));
+  RETURN_IF_ERROR(triage.Sort(files));
   CatchInterrupts();
   RETURN_IF_ERROR(triage.MinimizeEachGroup());
   const Sorting& sorting = triage.sorting();

@@ -1,0 +1,65 @@
+#include "tools/command/import/upgrade.h"
+
+#include "tools/command/import/file_kind.h"
+
+namespace wsfuzz {
+namespace {
+
+std::optional<size_t> FirstFrameWithRsv(ByteView wire) {
+  for (size_t start = 0; start < wire.size();) {
+    const Header header = ParseHeader(wire.subspan(start));
+    if (header.rsv != 0) return start;
+    if (header.length > wire.size()) break;
+    start += header.size() + static_cast<size_t>(header.length);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Direction AfterUpgrade(std::string name, Stream stream,
+                       const Handshake& handshake,
+                       std::string_view extensions) {
+  stream.DropFirst(handshake.end);
+  if (const auto start = FirstFrameWithRsv(AsBytes(stream.bytes));
+      start && !extensions.empty()) {
+    constexpr size_t kLongestName = 40;
+    stream.CutAt(
+        *start,
+        Cat("its frames use the extension ",
+            extensions.substr(
+                0, std::min(extensions.find_first_of(";,"), kLongestName)),
+            ", which wsfuzz does not play (switch it off, or bring a HAR)"));
+  }
+  return {std::move(name), handshake.is_request ? Role::kServer : Role::kClient,
+          std::move(stream)};
+}
+
+absl::StatusOr<Traffic> ReadHttpStream(std::string_view contents) {
+  const Handshake handshake = FindHandshake(contents);
+  const std::string_view frames = contents.substr(handshake.end);
+  if (handshake.outcome == Handshake::kCutShort) {
+    return Error("this HTTP stream ends within a message, before any frame");
+  }
+  if (StartsAsHttp(frames)) {
+    return Error(
+        "this HTTP stream mixes both directions: save one at a time, or "
+        "import the capture");
+  }
+  if (handshake.outcome != Handshake::kUpgrade) {
+    return Error("this HTTP stream has no upgrade to WebSocket",
+                 handshake.is_request ? "" : ": the answer is ",
+                 handshake.status);
+  }
+  if (IsPlainText(frames)) {
+    return Error(
+        "text follows the upgrade, in place of frames: save the stream as raw "
+        "bytes");
+  }
+  Traffic traffic;
+  traffic.Add(AfterUpgrade("", {std::string(contents), {contents.size()}},
+                           handshake, handshake.extensions));
+  return traffic;
+}
+
+}  // namespace wsfuzz
