@@ -97,7 +97,9 @@ Bytes EncodeResult(const Result& result) {
   for (const Waiver& waiver : result.waivers.entries) {
     PutText(out, waiver.subject);
     PutText(out, waiver.reason);
+    PutText(out, waiver.place);
   }
+  PutText(out, result.waivers.warnings);
   return out;
 }
 
@@ -118,8 +120,9 @@ Result DecodeResult(ByteView bytes) {
   for (std::string& lack : result.property_lacks) lack = GetText(in);
   result.waivers.entries.resize(Get(in));
   for (Waiver& waiver : result.waivers.entries) {
-    waiver = {GetText(in), GetText(in)};
+    waiver = {GetText(in), GetText(in), GetText(in)};
   }
+  result.waivers.warnings = GetText(in);
   return result;
 }
 

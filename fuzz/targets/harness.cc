@@ -56,6 +56,7 @@ Harness::Harness(Target target, FeatureSink hit_feature)
       leak_watch_(lineup_, /*is_rationed=*/true) {
   const wsfuzz_endpoint& subject = *lineup_.subject;
   RequireTarget(lineup_, target);
+  std::fputs(lineup_.waivers.warnings.c_str(), stderr);
   if (const char* path = std::getenv(environment::kTally)) {
     tally_ = MapFile<Tally>(path);
   }
@@ -118,9 +119,7 @@ void Harness::FuzzScenario(ByteView input) {
   if (outcome.verdict.clean()) return;
   for (const Objection& waived : outcome.verdict.SetAside(
            [&](const Objection& of) { return lineup_.Waives(of); })) {
-    if (waived.id != Id::kDiff) {
-      ++tally_->waived[static_cast<size_t>(waived.id)];
-    }
+    CountWaived(waived);
   }
   outcome.verdict.SetAside(
       [&](const Objection& of) { return lineup_.Knows(of); });
@@ -128,6 +127,17 @@ void Harness::FuzzScenario(ByteView input) {
   if (outcome.verdict.clean()) return;
   if (journal) journal->End(Journal::Fate::kViolation);
   AbortOverViolation(scenario, outcome);
+}
+
+void Harness::CountWaived(const Objection& waived) {
+  if (waived.id != Id::kDiff) ++tally_->waived[static_cast<size_t>(waived.id)];
+  const std::string signature = waived.Signature();
+  const std::vector<Waiver>& waivers = lineup_.waivers.entries;
+  for (size_t i = 0; i < waivers.size(); ++i) {
+    if (waivers[i].Matches(signature, waived.ground)) {
+      tally_->has_matched[i % tally_->has_matched.size()] = 1;
+    }
+  }
 }
 
 void Harness::PassOverStrict(const Scenario& scenario, Verdict& verdict) {

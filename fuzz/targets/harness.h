@@ -29,6 +29,7 @@ class Harness {
  private:
   void FuzzScenario(ByteView input);
   void FuzzRaw(ByteView input);
+  void CountWaived(const Objection& waived);
   // Takes out what breaks no MUST, and shows each signature once.
   void PassOverStrict(const Scenario& scenario, Verdict& verdict);
 

@@ -53,6 +53,7 @@ void AddWaivers(std::string_view text, std::string_view name, Lineup& lineup) {
     ExitOverSetup(Cat("the waivers cannot be read\n",
                       read.mistakes.substr(0, read.mistakes.size() - 1)));
   }
+  lineup.waivers.warnings += read.warnings;
   for (const Waiver& waiver : read.entries) {
     lineup.waivers.entries.push_back(waiver);
   }

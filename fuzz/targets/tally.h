@@ -17,6 +17,8 @@ struct Tally {
   uint64_t expanded_bytes = 0;
   std::array<uint64_t, kPropertyCount> exercised{};
   std::array<uint64_t, kPropertyCount> waived{};  // Objections.
+  // Whether each waiver has matched. Past this many, waivers share entries.
+  std::array<uint8_t, 1024> has_matched{};
   // Executions that asked for each path by name and got it.
   std::array<uint64_t, kKernelPathNames.size()> on_path{};
 
@@ -26,6 +28,9 @@ struct Tally {
     for (size_t i = 0; i < exercised.size(); ++i) {
       exercised[i] += other.exercised[i];
       waived[i] += other.waived[i];
+    }
+    for (size_t i = 0; i < has_matched.size(); ++i) {
+      has_matched[i] |= other.has_matched[i];
     }
     for (size_t i = 0; i < on_path.size(); ++i) on_path[i] += other.on_path[i];
     return *this;

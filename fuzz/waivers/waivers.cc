@@ -35,15 +35,19 @@ std::string_view IdOf(std::string_view signature) {
   return signature.substr(0, signature.find(' '));
 }
 
+bool IsPropertyId(std::string_view word) {
+  return std::any_of(kProperties.begin(), kProperties.end(),
+                     [&](const Property& property) {
+                       return EqualInAnyCase(word, property.id);
+                     });
+}
+
 // Sanitizers name their reports in words, so the list of those is open.
 bool IsId(std::string_view word) {
-  const auto is_it = [&](const Property& property) {
-    return EqualInAnyCase(word, property.id);
-  };
   const auto is_of_words = [](unsigned char c) {
     return std::isalpha(c) != 0 || c == '-' || c == '_';
   };
-  return std::any_of(kProperties.begin(), kProperties.end(), is_it) ||
+  return IsPropertyId(word) ||
          (word.size() > 2 && word[1] != '-' &&
           std::all_of(word.begin(), word.end(), is_of_words));
 }
@@ -62,16 +66,35 @@ std::string MistakeIn(const Waiver& waiver) {
   return "";
 }
 
+std::string WarningAbout(const Waiver& waiver) {
+  constexpr std::string_view kSeparators = " ,;/";
+  const std::string_view subject = waiver.subject;
+  const std::string_view id = IdOf(subject);
+  if (id == subject) return "";
+  if (EqualInAnyCase(id, kAllStrict)) {
+    return "this can match nothing: `strict` stands alone before the colon";
+  }
+  std::string_view rest = subject.substr(id.size());
+  rest.remove_prefix(
+      std::min(rest.find_first_not_of(kSeparators), rest.size()));
+  if (rest.empty() ||
+      IsPropertyId(rest.substr(0, rest.find_first_of(kSeparators)))) {
+    return "this can match nothing: give each ID a line of its own";
+  }
+  return "";
+}
+
 }  // namespace
+
+bool Waiver::Matches(std::string_view signature, Ground ground) const {
+  return EqualInAnyCase(subject, signature) ||
+         EqualInAnyCase(subject, IdOf(signature)) ||
+         (ground == Ground::kStrict && EqualInAnyCase(subject, kAllStrict));
+}
 
 const Waiver* Waivers::Find(std::string_view signature, Ground ground) const {
   for (const Waiver& waiver : entries) {
-    if (EqualInAnyCase(waiver.subject, signature) ||
-        EqualInAnyCase(waiver.subject, IdOf(signature)) ||
-        (ground == Ground::kStrict &&
-         EqualInAnyCase(waiver.subject, kAllStrict))) {
-      return &waiver;
-    }
+    if (waiver.Matches(signature, ground)) return &waiver;
   }
   return nullptr;
 }
@@ -81,19 +104,36 @@ Waivers ReadWaivers(std::string_view text, std::string_view file_name) {
   if (text.starts_with(kByteOrderMark)) {
     text.remove_prefix(kByteOrderMark.size());
   }
+  // Such a file once opened as a single line, so its mistakes only warn.
+  const bool ends_lines_in_cr =
+      text.find('\r') < text.find_last_not_of("\r\n") + 1 &&
+      text.find('\n') >= text.size() - 1;
   Waivers waivers;
   for (size_t number = 1; !text.empty(); ++number) {
-    const size_t end = std::min(text.find('\n'), text.size());
-    const std::string line = Tidy(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
+    const std::string_view whole = text.substr(
+        0, ends_lines_in_cr ? text.find_first_of("\r\n") : text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    const std::string place = Cat(file_name, ":", number);
+    const auto warn = [&](std::string_view warning) {
+      waivers.warnings += Cat(place, ": warning: ", warning, "\n");
+    };
+    if (whole.find('\r') < whole.find_last_not_of(" \t\r") + 1) {
+      warn("a CR alone does not end a line where others end in LF");
+    }
+    const std::string line = Tidy(whole);
     if (line.empty() || line[0] == '#') continue;
     const size_t colon = std::min(line.find(':'), line.size());
     Waiver waiver{Tidy(line.substr(0, colon)),
-                  Tidy(line.substr(std::min(colon + 1, line.size()))), number};
-    if (const std::string mistake = MistakeIn(waiver); !mistake.empty()) {
-      waivers.mistakes += Cat(file_name, ":", number, ": ", mistake, "\n");
-    } else {
+                  Tidy(line.substr(std::min(colon + 1, line.size()))), place};
+    const std::string mistake = MistakeIn(waiver);
+    if (mistake.empty()) {
+      const std::string warning = WarningAbout(waiver);
+      if (!warning.empty()) warn(warning);
       waivers.entries.push_back(std::move(waiver));
+    } else if (ends_lines_in_cr) {
+      warn(mistake);
+    } else {
+      waivers.mistakes += Cat(place, ": ", mistake, "\n");
     }
   }
   return waivers;

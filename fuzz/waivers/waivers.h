@@ -15,19 +15,24 @@ struct Waiver {
   // An ID, a signature, or "strict" for all that breaks no MUST.
   std::string subject;
   std::string reason;
-  size_t line = 0;
+  std::string place;  // "FILE:LINE".
+
+  // The finding may be a sanitizer's as well.
+  bool Matches(std::string_view signature, Ground ground) const;
 };
 
 struct Waivers {
   std::vector<Waiver> entries;
   // One line for each, as "FILE:LINE: cause". Empty if the file is sound.
   std::string mistakes;
+  // Likewise, for lines that cannot do what they seem to. The file still opens.
+  std::string warnings;
 
-  // Null if the finding is not waived. It may be a sanitizer's as well.
+  // Null if the finding is not waived.
   const Waiver* Find(std::string_view signature, Ground ground) const;
 };
 
-// `file_name` is only for the mistakes.
+// `file_name` is only for the messages.
 Waivers ReadWaivers(std::string_view text, std::string_view file_name);
 
 }  // namespace wsfuzz

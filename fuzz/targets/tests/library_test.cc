@@ -163,5 +163,31 @@ TEST(Waivers, EachMistakeHasItsLine) {
       "w:6: \"F09\" is no property's ID\n");
 }
 
+TEST(Waivers, WhatCanMatchNothingOpensWithAWarning) {
+  const Waivers waivers = ReadWaivers(
+      "F-01 F-09: ok\nF-01 , f-09: ok\nstrict F-09: ok\n# a\rF-07: ok\n"
+      "F-07 wrongly accepted: ok\r\n",
+      "w");
+  EXPECT_EQ(waivers.mistakes, "");
+  EXPECT_EQ(waivers.warnings,
+            "w:1: warning: this can match nothing: give each ID a line of its "
+            "own\n"
+            "w:2: warning: this can match nothing: give each ID a line of its "
+            "own\n"
+            "w:3: warning: this can match nothing: `strict` stands alone "
+            "before the colon\n"
+            "w:4: warning: a CR alone does not end a line where others end in "
+            "LF\n");
+}
+
+TEST(Waivers, LinesMayEndInCrAlone) {
+  const Waivers waivers = ReadWaivers("# ours\rF-07: a\rF-08\rF-09: b\r", "w");
+  EXPECT_EQ(waivers.mistakes, "");
+  EXPECT_TRUE(waivers.warnings.starts_with("w:3: warning: a waiver needs"));
+  ASSERT_EQ(waivers.entries.size(), 2U);
+  EXPECT_EQ(waivers.entries[1].reason, "b");
+  EXPECT_EQ(waivers.entries[1].place, "w:4");
+}
+
 }  // namespace
 }  // namespace wsfuzz

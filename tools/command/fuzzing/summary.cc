@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tools/command/subject/checkout.h"
+#include "tools/command/subject/unmatched_waivers.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -74,6 +75,14 @@ std::string FindingCounts(const std::vector<FindingRecord>& findings) {
   return Cat(Count(findings.size(), "finding"), " (", text, ")");
 }
 
+UnmatchedWaivers UnmatchedIn(const Summary& summary) {
+  std::vector<Symptom> shown;
+  for (const FindingRecord& finding : summary.findings) {
+    if (finding.has_shown) shown.push_back(finding.symptom);
+  }
+  return {summary.abilities.waivers, shown, summary.report.Total()};
+}
+
 }  // namespace
 
 PropertyVerdict Summary::VerdictOn(size_t property) const {
@@ -108,6 +117,7 @@ std::string SummaryAsText(const Summary& summary) {
   for (const FindingRecord& finding : summary.findings) {
     text += FindingText(finding);
   }
+  text += UnmatchedIn(summary).AsText();
   const auto is_strict_only = [&](const FindingRecord& finding) {
     return finding.has_shown && finding.symptom.Counts(/*strict=*/true) &&
            !finding.symptom.Counts(summary.subject.strict);
@@ -168,6 +178,7 @@ std::string SummaryAsJson(const Summary& summary) {
                                 {"reproducer", finding.reproducer().string()},
                                 {"original", finding.original().string()}});
   }
+  json["unmatched_waivers"] = UnmatchedIn(summary).AsJson();
   if (!summary.report.failure.ok()) {
     json["error"] = View(summary.report.failure.message());
   }

@@ -5,4 +5,5 @@ target_sources(wsfuzz_command PRIVATE
   player.cc
   sanitizer_options.cc
   subject.cc
-  symptom.cc)
+  symptom.cc
+  unmatched_waivers.cc)

@@ -259,7 +259,11 @@ absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
     ASSIGN_OR_RETURN(process_, Process::Start(programs_, use));
     // This goes first, so that starting up counts against no scenario's time.
     reply = process_->Ask(RequestFor({}, RequestKind::kAbilities, kHangTime));
-    if (reply.answer) waivers_ = DecodeResult(*reply.answer).waivers;
+    if (!reply.answer) continue;
+    waivers_ = DecodeResult(*reply.answer).waivers;
+    if (const std::string& lines = waivers_.warnings; !lines.empty()) {
+      NoteOnce(lines.substr(0, lines.size() - 1));
+    }
   }
   if (process_->has_answered()) reply = process_->Ask(std::move(request));
   if (reply.answer) {

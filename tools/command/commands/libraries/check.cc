@@ -3,6 +3,7 @@
 #include "tools/command/commands/libraries/commands.h"
 #include "tools/command/commands/libraries/conformance.h"
 #include "tools/command/subject/checkout.h"
+#include "tools/command/subject/unmatched_waivers.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -13,6 +14,15 @@ const Waiver* WaiverOf(const Conformance& conformance, const Symptom& symptom) {
   return symptom.is_waived ? conformance.abilities.waivers.Find(
                                  symptom.signature, symptom.ground)
                            : nullptr;
+}
+
+UnmatchedWaivers UnmatchedIn(const Conformance& conformance) {
+  std::vector<Symptom> shown;
+  shown.reserve(conformance.deviations.size());
+  for (const auto& [signature, deviation] : conformance.deviations) {
+    shown.push_back(deviation.symptom);
+  }
+  return {conformance.abilities.waivers, shown};
 }
 
 std::string VerdictInWords(const Conformance& conformance, size_t property) {
@@ -78,6 +88,7 @@ std::string ConformanceAsText(const Conformance& conformance,
   for (const auto& [signature, deviation] : conformance.deviations) {
     text += DeviationAsText(conformance, deviation, subject);
   }
+  text += UnmatchedIn(conformance).AsText();
   const size_t failing = CountFailing(conformance, subject.strict);
   if (CountFailing(conformance, /*strict=*/true) > failing) {
     text += "What breaks only the strict reading fails with --strict.\n";
@@ -99,7 +110,8 @@ Json ConformanceAsJson(const Conformance& conformance, const Subject& subject) {
                {"scenarios", conformance.scenarios},
                {"stopped_at_hang", conformance.stopped_at_hang},
                {"not_checked", Json::object()},
-               {"findings", Json::array()}};
+               {"findings", Json::array()},
+               {"unmatched_waivers", UnmatchedIn(conformance).AsJson()}};
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const std::string id = Cat(kProperties[i].id);
     const PropertyVerdict verdict = conformance.VerdictOn(i);

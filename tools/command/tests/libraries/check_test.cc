@@ -74,6 +74,34 @@ TEST_F(Check, TellsMustFromStrictFromWaivedFromUnchecked) {
   EXPECT_EQ(Wsfuzz({"check", "--impl", "deaf", "--strict"}).status, 1);
 }
 
+TEST_F(Check, NamesTheWaiversThatMatchedNothing) {
+  BuildDeafAdapter({});
+  Write("wsfuzz.waivers",
+        "F-07: a\nF-07 wrongly accepted: b\nF-08 wrongly acepted: c\n"
+        "F-01 F-09: d\n");
+  const Path file = std::filesystem::absolute("wsfuzz.waivers");
+  const Json unmatched = {
+      {{"waiver", "F-08 wrongly acepted"}, {"place", Cat(file.string(), ":3")}},
+      {{"waiver", "F-01 F-09"}, {"place", Cat(file.string(), ":4")}}};
+  const Ended checked = Wsfuzz({"check", "--impl=deaf", "--json"});
+  const Json json = checked.json();
+  EXPECT_EQ(json["unmatched_waivers"], unmatched);
+  EXPECT_THAT(checked.errors, testing::HasSubstr("wsfuzz.waivers:4: warning"));
+  EXPECT_THAT(Wsfuzz({"check", "--impl=deaf"}).output,
+              testing::HasSubstr("wsfuzz.waivers:3: F-08 wrongly acepted\n"));
+
+  // Only the fuzzer meets the waived findings.
+  std::string everything;
+  for (const Json& finding : json["findings"]) {
+    everything += Cat(finding["id"].get<std::string>(), ": e\n");
+  }
+  Write("wsfuzz.waivers", Read("wsfuzz.waivers") + everything);
+  const Ended fuzzed =
+      Wsfuzz({"run", "client", "--impl=deaf", "--runs=0", "--json"});
+  EXPECT_EQ(fuzzed.status, 0) << fuzzed.errors;
+  EXPECT_EQ(fuzzed.json()["unmatched_waivers"], unmatched);
+}
+
 TEST_F(Check, AFindingKeepsItsRoleWhereTheAdapterHasNoOther) {
   BuildDeafAdapter({});
   Write("a.ws", "role client\nrecv text \"abc\"\nrecv ping rsv1 61\n");
