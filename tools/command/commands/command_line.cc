@@ -1,7 +1,9 @@
 #include "tools/command/commands/command_line.h"
 
 #include <algorithm>
+#include <sstream>
 
+#include "absl/strings/ascii.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -49,7 +51,14 @@ ExitOr CommandLine::Run(int argc, char** argv) {
     std::reverse(words.begin(), words.end());  // As CLI11 takes them.
     app_.parse(words);
   } catch (const CLI::ParseError& error) {
-    return app_.exit(error) == 0 ? Exit::kClean : Exit::kTrouble;
+    std::ostringstream help;
+    std::ostringstream complaint;
+    if (app_.exit(error, help, complaint) == 0) {
+      Print(help.str());
+      return Exit::kClean;
+    }
+    Note(View(absl::StripTrailingAsciiWhitespace(complaint.str())));
+    return Exit::kTrouble;
   }
   if (chosen_) return chosen_();
   Note(app_.help());

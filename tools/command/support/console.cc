@@ -22,7 +22,28 @@ constexpr absl::Duration kBetweenPlainLines = absl::Seconds(5);
 std::mutex console_mutex;
 bool progress_is_shown = false;
 
-void Write(std::FILE* stream, std::string_view text) {
+// Spells out the control characters, C1's too, that are not in `kept`.
+std::string SpelledOut(std::string_view text, std::string_view kept) {
+  std::string spelled;
+  for (ByteView rest = AsBytes(text); !rest.empty();) {
+    const bool is_c1 = rest.size() > 1 && rest[0] == 0xc2 && rest[1] >> 5 == 4;
+    const ByteView character = ByteCursor(rest).Take(is_c1 ? 2 : 1);
+    rest = rest.subspan(character.size());
+    if (!is_c1 && (!absl::ascii_iscntrl(character[0]) ||
+                   kept.find(AsText(character)) != std::string_view::npos)) {
+      spelled += AsText(character);
+      continue;
+    }
+    for (const uint8_t& byte : character) {
+      spelled += Cat("\\x", Hex({&byte, 1}));
+    }
+  }
+  return spelled;
+}
+
+// Whatever quotes a user's file or a library's output passes through here.
+void Write(std::FILE* stream, std::string_view raw) {
+  const std::string text = SpelledOut(raw, "\n\t");
   const std::lock_guard lock(console_mutex);
   if (std::exchange(progress_is_shown, false)) std::fputs("\r\x1b[K", stderr);
   std::fwrite(text.data(), 1, text.size(), stream);
@@ -47,7 +68,8 @@ void NoteOnce(const std::string& line) {
   if (noted.insert(line).second) Note(line);
 }
 
-void ShowProgress(std::string_view line) {
+void ShowProgress(std::string_view raw) {
+  std::string line = Printable(raw);
   const std::lock_guard lock(console_mutex);
   winsize size{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
@@ -65,17 +87,7 @@ void ShowProgress(std::string_view line) {
 
 void ClearProgress() { Write(stderr, ""); }
 
-std::string Printable(std::string_view text) {
-  std::string printable;
-  for (const char c : text) {
-    if (absl::ascii_iscntrl(static_cast<unsigned char>(c))) {
-      printable += Cat("\\x", Hex(AsBytes({&c, 1})));
-    } else {
-      printable += c;
-    }
-  }
-  return printable;
-}
+std::string Printable(std::string_view text) { return SpelledOut(text, ""); }
 
 std::string ShellWord(std::string_view text) {
   const auto is_plain = [](char c) {

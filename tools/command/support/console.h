@@ -13,7 +13,8 @@
 
 namespace wsfuzz {
 
-// These may be called from any thread.
+// These may be called from any thread. They spell out every control character
+// but the line end and the tab.
 void Print(std::string_view result);
 void Note(std::string_view line);
 void Note(const absl::Status& error);
@@ -21,11 +22,11 @@ void Note(const absl::Status& error);
 void NoteOnce(const std::string& line);
 
 // On a terminal, one line that is rewritten; elsewhere, a line now and then.
-void ShowProgress(std::string_view line);
+void ShowProgress(std::string_view raw);
 void ClearProgress();
 
-// With control characters spelled out, so that a file's name or a program's
-// output cannot act on a terminal or end a comment.
+// With every control character spelled out, so that a file's name stays within
+// its line or comment.
 std::string Printable(std::string_view text);
 
 // As one word of a shell command.

@@ -12,7 +12,9 @@ using Json = nlohmann::ordered_json;
 
 // A file's name need not be UTF-8, and must not cost us the whole line.
 inline std::string JsonLine(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return value.dump(-1, ' ', /*ensure_ascii=*/true,
+                    Json::error_handler_t::replace) +
+         '\n';
 }
 
 inline absl::Status WriteJsonFile(const Path& path, const Json& value) {

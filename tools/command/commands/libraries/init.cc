@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "tools/command/commands/libraries/commands.h"
 #include "tools/command/subject/checkout.h"
@@ -35,6 +36,29 @@ std::optional<Path> Obstacle(const Path& file) {
   return std::nullopt;
 }
 
+// Removes the files and folders that were made, unless the work is finished.
+class Rollback {
+ public:
+  Rollback() = default;
+  Rollback(const Rollback&) = delete;
+  Rollback& operator=(const Rollback&) = delete;
+  ~Rollback() {
+    std::error_code ignored;
+    for (const Path& path : made_) remove(path, ignored);
+  }
+
+  void WillMake(const Path& file) {
+    for (Path path = file; !path.empty() && !exists(path);
+         path = path.parent_path()) {
+      made_.insert(path);
+    }
+  }
+  void Finish() { made_.clear(); }
+
+ private:
+  std::set<Path, std::greater<>> made_;  // A folder after what is in it.
+};
+
 absl::Status CopyWithMode(const Path& from, const Path& to) {
   namespace fs = std::filesystem;
   ASSIGN_OR_RETURN(const std::string contents, ReadFile(from));
@@ -60,7 +84,13 @@ ExitOr InitCommand(const InitOptions& options) {
                    "folder, as in `init fuzz`");
     }
   }
-  for (const auto& [to, from] : copies) RETURN_IF_ERROR(CopyWithMode(from, to));
+  // Half a starter would be in the way of the next try.
+  Rollback rollback;
+  for (const auto& [to, from] : copies) {
+    rollback.WillMake(to);
+    RETURN_IF_ERROR(CopyWithMode(from, to));
+  }
+  rollback.Finish();
 
   const Path build = (folder / "build").lexically_normal();
   const std::string implementation =

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "absl/strings/str_replace.h"
 #include "tools/command/tests/support.h"
 
@@ -55,6 +57,17 @@ TEST_F(Init, WritesNothingWhereAnythingIsInTheWay) {
     EXPECT_EQ(FilesBelow(".").size(), 1U);
     std::filesystem::remove(obstacle);
   }
+}
+
+TEST_F(Init, LeavesNothingBehindWhenItCannotFinish) {
+  ASSERT_EQ(Wsfuzz({"init", "first"}).status, 0);
+  // The harness is the one file that does not fit.
+  const auto before = std::signal(SIGXFSZ, SIG_IGN);
+  const bool has_finished = Succeeds(
+      {"prlimit", "--fsize=100000", WSFUZZ_COMMAND, "init", "a/second"});
+  std::signal(SIGXFSZ, before);
+  EXPECT_FALSE(has_finished);
+  EXPECT_FALSE(std::filesystem::exists("a"));
 }
 
 }  // namespace

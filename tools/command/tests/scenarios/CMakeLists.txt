@@ -1,5 +1,6 @@
 target_sources(command_test PRIVATE
   convert_test.cc
+  import_test.cc
   minimize_test.cc
   regress_test.cc
   replay_test.cc

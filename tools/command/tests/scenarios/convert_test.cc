@@ -25,24 +25,5 @@ TEST_F(ConvertTest, LosesNothing) {
   EXPECT_TRUE(Has(Read("long.ws"), "# Kept."));
 }
 
-using ImportTest = ScenarioCommandTest;
-
-TEST_F(ImportTest, ReadsRawBytesAsFrames) {
-  Write("raw/one\nrecv 00", "\x81\x02hi\x89");
-  const Ended ended =
-      Wsfuzz({"import", "raw", "missing", "--role=client", "-o", "out"});
-  EXPECT_EQ(ended.status, 2);
-  EXPECT_EQ(ended.output, "Imported 1 of 2 files into out.\n");
-  const std::vector<Path> files = FilesBelow("out");
-  ASSERT_EQ(files.size(), 1U);
-  EXPECT_EQ(StepsIn(files[0]), "role client\nwire text \"hi\"\nrecv 89\n");
-
-  EXPECT_EQ(
-      Wsfuzz({"import", "raw", "--role=client", "--form=engine", "-o", "bin"})
-          .status,
-      0);
-  EXPECT_EQ(Read(FilesBelow("bin").at(0)), EngineForm(Read(files[0])));
-}
-
 }  // namespace
 }  // namespace wsfuzz

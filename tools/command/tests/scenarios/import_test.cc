@@ -1,0 +1,155 @@
+#include "tools/command/subject/checkout.h"
+#include "tools/command/tests/scenarios/support.h"
+
+namespace wsfuzz {
+namespace {
+
+std::string Sample(std::string_view name) {
+  return ReadFile(InCheckout("tools/command/import/tests/samples") / name)
+      .value();
+}
+
+using ImportTest = ScenarioCommandTest;
+
+TEST_F(ImportTest, ReadsRawBytesAsFrames) {
+  Write("raw/one\nrecv 00", "\x81\x02hi\x89");
+  const Ended ended =
+      Wsfuzz({"import", "raw", "missing", "--role=client", "-o", "out"});
+  EXPECT_EQ(ended.status, 2);
+  EXPECT_EQ(ended.output, "Imported 1 of 2 files into out.\n");
+  const std::vector<Path> files = FilesBelow("out");
+  ASSERT_EQ(files.size(), 1U);
+  EXPECT_EQ(StepsIn(files[0]), "role client\nwire text \"hi\"\nrecv 89\n");
+
+  EXPECT_EQ(
+      Wsfuzz({"import", "raw", "--role=client", "--form=engine", "-o", "bin"})
+          .status,
+      0);
+  EXPECT_EQ(Read(FilesBelow("bin").at(0)), EngineForm(Read(files[0])));
+}
+
+TEST_F(ImportTest, ReadsARealCaptureWhateverItsName) {
+  for (const std::string name : {"echo.pcap", "echo.pcapng"}) {
+    Write("traffic.txt", Sample(name));
+    const Ended ended = Wsfuzz({"import", "traffic.txt", "-o", name});
+    ASSERT_EQ(ended.status, 0) << ended.errors;
+    const std::vector<Path> files = FilesBelow(name);
+    ASSERT_EQ(files.size(), 2U);
+    EXPECT_TRUE(Has(StepsIn(files[0]), "role client\nrecv text \"hello\"\n"));
+    EXPECT_TRUE(Has(StepsIn(files[1]), "role server\n"));
+    const Ended replayed = Wsfuzz({"replay", files[1]});
+    EXPECT_EQ(replayed.status, 0);
+    for (const char* event : {"\"hello\"", "010203", "= close 1000"}) {
+      EXPECT_TRUE(Has(replayed.output, event));
+    }
+  }
+}
+
+TEST_F(ImportTest, ReadsAHarWithoutItsSecrets) {
+  Write("a", "\xef\xbb\xbf" + Sample("chat.har"));
+  ASSERT_EQ(Wsfuzz({"import", "a", "-o", "out"}).status, 0);
+  const std::vector<Path> files = FilesBelow("out");
+  ASSERT_EQ(files.size(), 2U);
+  EXPECT_EQ(StepsIn(files[0]), "role client\nrecv binary 010203\n");
+  EXPECT_EQ(StepsIn(files[1]), "role server\nrecv text \"h\xc3\xa9\"\n");
+  EXPECT_TRUE(Has(Read(files[0]), "(wss://example.test/chat)"));
+}
+
+TEST_F(ImportTest, PassesOverTheUpgrade) {
+  for (const std::string name : {"request.http", "request.http.gz"}) {
+    Write("a", Sample(name));
+    ASSERT_EQ(Wsfuzz({"import", "a", "--role=server", "-o", name}).status, 0);
+    EXPECT_EQ(StepsIn(FilesBelow(name).at(0)),
+              "role server\nrecv text key=00000000 \"hi\"\n");
+  }
+}
+
+TEST_F(ImportTest, SaysWhatARefusedFileIs) {
+  const std::pair<std::string, const char*> files[] = {
+      {"0000  81 02 68 69 89 00\n0006  8a 00\n", "this is a hex dump"},
+      {"recv text \"hi\"\n", "this is a text scenario"},
+      {"Notes on the crash.\n", "this is plain text"},
+      {Sample("corpus.zip").substr(0, 300), "cut short"},
+      {Sample("echo.pcap").substr(0, 30), "cannot be read past packet 0"},
+      {Sample("chat.har").substr(0, 200), "the HAR file cannot be read"}};
+  for (const auto& [contents, cause] : files) {
+    Write("a", contents);
+    const Ended ended = Wsfuzz({"import", "a", "--role=server", "-o", "out"});
+    EXPECT_EQ(ended.status, 2);
+    EXPECT_TRUE(Has(ended.errors, cause));
+    EXPECT_THAT(FilesBelow("out"), testing::IsEmpty());
+  }
+}
+
+using UsersFiles = ScenarioCommandTest;
+
+TEST_F(UsersFiles, AZipStandsForItsMembers) {
+  Write("download", Sample("corpus.zip"));
+  EXPECT_EQ(Wsfuzz({"replay", "download"}).status, 0);
+  const Ended replayed = Wsfuzz({"replay", kReason, "download"});
+  EXPECT_EQ(replayed.status, 1);
+  EXPECT_TRUE(Has(replayed.output, "download/corpus/bug.ws"));
+  EXPECT_EQ(Wsfuzz({"triage", kReason, "download"}).status, 1);
+  std::vector<std::string> run = {"run", "server", kReason, "--runs=0",
+                                  "--no-seeds"};
+  EXPECT_EQ(Wsfuzz(run).status, 0);
+  run.emplace_back("--corpus=download");
+  EXPECT_EQ(Wsfuzz(run).status, 1);
+}
+
+TEST_F(UsersFiles, WhatIsNoEngineFormNeverPassesAsOne) {
+  Write("bug.ws.orig", "recv close 3000 ff\n");
+  Write("bug", "# Mine.\r\nrole server\r\nrecv close 3000 ff\r\n");
+  Write("traffic", Sample("echo.pcapng"));
+  std::filesystem::create_directory("empty");
+  const std::pair<const char*, const char*> cases[] = {
+      {"bug.ws.orig", "--form text"},
+      {"bug", "--form text"},
+      {"traffic", "`import`"},
+      {"empty", "empty"}};
+  for (const char* command : {"replay", "triage"}) {
+    for (const auto& [path, advice] : cases) {
+      const Ended ended = Wsfuzz({command, kReason, path});
+      EXPECT_EQ(ended.status, 2) << command << " " << path;
+      EXPECT_TRUE(Has(ended.errors + ended.output, advice));
+    }
+  }
+  EXPECT_EQ(Wsfuzz({"replay", kReason, "--form=text", "bug"}).status, 1);
+}
+
+TEST_F(UsersFiles, APastedHexDumpGetsAWarning) {
+  Write("a.ws", "role client\nrecv 0000   81 02 68 69\n");
+  EXPECT_TRUE(Has(Wsfuzz({"replay", "a.ws"}).errors, "a.ws:2: warning"));
+  Write("b.ws", "role client\nrecv 8102 68 69\n");
+  EXPECT_EQ(Wsfuzz({"convert", "b.ws", "b.bin"}).errors, "");
+}
+
+TEST_F(UsersFiles, APathMayStartWithADash) {
+  Write("-a.ws", "recv close 3000 ff\n");
+  EXPECT_EQ(Wsfuzz({"replay", kReason, "-a.ws"}).status, 1);
+  ASSERT_EQ(
+      Wsfuzz({"minimize", kReason, "--output=-b.ws", "--", "-a.ws"}).status, 0);
+  EXPECT_TRUE(Has(Read("-b.ws"), " ./-b.ws\n"));
+}
+
+TEST_F(UsersFiles, NoEscapeReachesTheTerminal) {
+  const std::string name = "a\x1b[2J\xc2\x9b.ws";
+  Write(name, "recv close 3000 ff\n");
+  Write("b.ws", "\x1b[2J\n");
+  Write("waivers", "M-08 \x1b[2J: why\nM-08: \x1b[2J\n");
+  const std::vector<std::string> calls[] = {
+      {"replay", kReason, name},
+      {"replay", kReason, name, "--json"},
+      {"replay", "b.ws"},
+      {"replay", name, "--\x1b[2J"},
+      {"check", kReason, "--waivers=waivers"}};
+  for (const std::vector<std::string>& call : calls) {
+    const Ended ended = Wsfuzz(call);
+    EXPECT_EQ((ended.output + ended.errors).find_first_of("\x1b\x9b"),
+              std::string::npos)
+        << testing::PrintToString(call);
+  }
+}
+
+}  // namespace
+}  // namespace wsfuzz
