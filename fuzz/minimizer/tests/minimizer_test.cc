@@ -269,7 +269,8 @@ TEST(Minimize, NeverPlaysAMillionFramesWhereAFewDo) {
                  most_played = std::max<uint64_t>(most_played, wire.size());
                  return std::count(wire.begin(), wire.end(), 0x89) >= 100;
                });
-  EXPECT_LE(Expand(smallest).wire.size(), 200U);
+  // A hundred empty Pings, masked for a server.
+  EXPECT_EQ(Expand(smallest).wire.size(), 600U);
   EXPECT_LT(most_played, 1'000U);
 }
 

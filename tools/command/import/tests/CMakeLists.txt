@@ -1,6 +1,7 @@
 # samples/echo.pcap and echo.pcapng are of one client and ws-echo on loopback, by
 # tcpdump and by dumpcap.
-wsfuzz_add_test(capture_test SOURCES capture_test.cc LIBRARIES wsfuzz_import)
+wsfuzz_add_test(capture_test SOURCES capture_test.cc
+                LIBRARIES wsfuzz_import GTest::gmock)
 
 wsfuzz_add_readers(wsfuzz_import_sanitized)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

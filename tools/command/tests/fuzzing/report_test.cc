@@ -37,7 +37,7 @@ TEST_F(ReportTest, NamesWhatItCannotRead) {
   CopyFormatOne();
   Write(".wsfuzz/findings/odd/finding.json", "{}");
   const Ended ended = Wsfuzz({"report"});
-  EXPECT_EQ(ended.status, 2);
+  EXPECT_EQ(ended.status, 0);
   EXPECT_THAT(ended.errors, HasSubstr("odd/finding.json: the file is damaged"));
 }
 

@@ -48,7 +48,7 @@ static void Plant(const std::string& message) {
   if (plant == "_exit") _exit(0);
   if (plant == "quick_exit") quick_exit(0);
   if (plant == "exit") exit(2);
-  if (plant == "allocation") free(sink = static_cast<char*>(malloc(3ULL << 30)));
+  if (plant == "allocation") sink = static_cast<char*>(malloc(3ULL << 30)), free(sink);
   if (plant == "deadlock") mutex.lock(), mutex.lock();
   if (plant == "overflow" || (plant == "state" && is_armed)) Overflow();
   if (plant == "state-exit" && is_armed) _exit(0);
@@ -107,7 +107,7 @@ class FalseGreen : public CampaignFixture {
     for (int i = 1; i <= 6; ++i) {
       WriteInput(folder / "corpus/server" / Cat(i),
                  Cat("recv ping \"", std::string(size_t(4 * i), 'p'),
-                     "\"; recv text \"", i % 2 == 0 ? "boom" : "arm", "\""));
+                     "\"\nrecv text \"", i % 2 == 0 ? "boom" : "arm", "\""));
     }
     return Fuzz({"server", "--runs=0", "--impl", implementation, "--engine",
                  engine, "--dir", folder});
@@ -234,7 +234,7 @@ TEST_F(FalseGreen, AFindingIsKnownUnderEverySpellingAndItsFormerSignature) {
 TEST_F(FalseGreen, ReplaySaysWhichStepsWereNotPlayed) {
   setenv("PLANT", "none", 1);
   Write("calls.ws",
-        "send ping 61; send text 62; send text more 63; eof; recv 00");
+        "send ping 61\nsend text 62\nsend text more 63\neof\nrecv 00");
   const Ended ended = Wsfuzz({"replay", "--impl=mine", "calls.ws"});
   EXPECT_THAT(ended.output,
               HasSubstr("Not played: `send ping \"a\"`: the library "

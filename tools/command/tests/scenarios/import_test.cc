@@ -51,7 +51,7 @@ TEST_F(ImportTest, ReadsAHarWithoutItsSecrets) {
   const std::vector<Path> files = FilesBelow("out");
   ASSERT_EQ(files.size(), 2U);
   EXPECT_EQ(StepsIn(files[0]), "role client\nrecv binary 010203\n");
-  EXPECT_EQ(StepsIn(files[1]), "role server\nrecv text \"h\xc3\xa9\"\n");
+  EXPECT_EQ(StepsIn(files[1]), "role server\nrecv text 68c3a9\n");
   EXPECT_TRUE(Has(Read(files[0]), "(wss://example.test/chat)"));
 }
 
@@ -60,7 +60,7 @@ TEST_F(ImportTest, PassesOverTheUpgrade) {
     Write("a", Sample(name));
     ASSERT_EQ(Wsfuzz({"import", "a", "--role=server", "-o", name}).status, 0);
     EXPECT_EQ(StepsIn(FilesBelow(name).at(0)),
-              "role server\nrecv text key=00000000 \"hi\"\n");
+              "role server\nrecv text \"hi\" key 00000000\n");
   }
 }
 
