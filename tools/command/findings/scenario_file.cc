@@ -89,6 +89,16 @@ void WarnIfIncomplete(const Path& path, std::string_view comments) {
                Printable(comments.substr(0, comments.find('\n')))));
 }
 
+void WarnOfDroppedSteps(const Path& path, const Scenario& scenario,
+                        Target target) {
+  const auto dropped =
+      std::count_if(scenario.steps.begin(), scenario.steps.end(),
+                    [&](const Step& step) { return !Plays(target, step); });
+  if (dropped == 0) return;
+  NoteOnce(Cat(Shown(path), ": warning: target ", Name(target),
+               " does not play ", dropped, " of its steps"));
+}
+
 }  // namespace
 
 std::string_view Name(Form form) {
@@ -118,6 +128,7 @@ absl::StatusOr<ScenarioFile> ScenarioFile::Read(const InputFile& input,
     file.comments_ = LeadingComments(contents);
     WarnIfIncomplete(path, file.comments_);
     file.targets_ = {hints.target.value_or(file.of_text_.settings.target)};
+    WarnOfDroppedSteps(path, file.of_text_, file.targets_[0]);
     return file;
   }
   if (!hints.form && !HasEngineName(path)) {

@@ -124,6 +124,12 @@ TEST_F(UsersFiles, APastedHexDumpGetsAWarning) {
   EXPECT_EQ(Wsfuzz({"convert", "b.ws", "b.bin"}).errors, "");
 }
 
+TEST_F(UsersFiles, StepsThatAnotherTargetDropsGetAWarning) {
+  Write("a.ws", "send ping\nrecv ping\n");
+  EXPECT_TRUE(Has(Wsfuzz({"replay", "--target=decoder", "a.ws"}).errors,
+                  "target decoder does not play 1 of its steps"));
+}
+
 TEST_F(UsersFiles, APathMayStartWithADash) {
   Write("-a.ws", "recv close 3000 ff\n");
   EXPECT_EQ(Wsfuzz({"replay", kReason, "-a.ws"}).status, 1);
