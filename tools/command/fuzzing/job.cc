@@ -147,6 +147,8 @@ void Job::Explain(const std::vector<JournalEntry>& entries, size_t index,
     // A slow input may be harmless, but a deadlock is not, however rare.
     find.is_hang = !hang->second;
     find.seen = HangSymptom(hang->second);
+    // Only the core gets less patience, and it keeps no state between inputs.
+    if (find.is_hang && plan_.patience < kHangTime) find.earlier.clear();
   } else if (is_unreported && plan_.engine == Engine::kLibFuzzer) {
     find.seen = ExitSymptom(*status_);
   } else if (is_unreported) {

@@ -99,12 +99,13 @@ class FalseGreen : public CampaignFixture {
   }
 
   // Both engines play these, and libFuzzer the smaller first. AFL++ goes by
-  // their names, so some "boom" follows some "arm" in either order.
+  // their names, up or down by its version. With this many, some "boom" follows
+  // some "arm" in either order.
   static Ended RunWithPlant(const char* plant, const std::string& engine,
                             const char* implementation = "mine") {
     setenv("PLANT", plant, 1);
     const Path folder = Cat(plant, "-", engine);
-    for (int i = 1; i <= 6; ++i) {
+    for (int i = 1; i <= 10; ++i) {
       WriteInput(folder / "corpus/server" / Cat(i),
                  Cat("recv ping \"", std::string(size_t(4 * i), 'p'),
                      "\"\nrecv text \"", i % 2 == 0 ? "boom" : "arm", "\""));
