@@ -102,7 +102,8 @@ Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
                   const ShouldStop& should_stop) {
   Scenario smallest = WithFewerRepeats(scenario, reproduces, should_stop);
   if (should_stop && should_stop()) return smallest;
-  // Another path, or the frames read anew, can open the way to more.
+  // Naming a kernel path, or parsing the frames again, can allow more
+  // shrinking.
   std::optional<Draft::Weight> weight;
   for (;;) {
     Search search(smallest, reproduces, should_stop);

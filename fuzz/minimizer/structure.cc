@@ -12,14 +12,14 @@ namespace wsfuzz {
 namespace {
 
 // A data frame's or a data call's place in its message.
-struct Fragment {
+struct FragmentPlace {
   size_t flow;  // From the peer, or from either side's calls.
   Opcode opcode;
   bool fin;
 };
 
-std::optional<Fragment> AsFragment(const Step& step) {
-  std::optional<Fragment> fragment;
+std::optional<FragmentPlace> AsFragment(const Step& step) {
+  std::optional<FragmentPlace> fragment;
   if (const auto* frame = std::get_if<WireFrame>(&step)) {
     fragment = {0, frame->opcode, frame->fin};
   } else if (const auto* send = std::get_if<Send>(&step)) {
@@ -95,7 +95,7 @@ std::vector<std::vector<size_t>> FragmentsByMessage(const Draft& draft) {
   std::vector<std::vector<size_t>> messages;
   std::array<std::optional<size_t>, 3> unfinished;
   for (size_t i = 0; i < draft.steps.size(); ++i) {
-    const std::optional<Fragment> fragment = AsFragment(draft.steps[i]);
+    const std::optional<FragmentPlace> fragment = AsFragment(draft.steps[i]);
     if (!fragment) continue;
     std::optional<size_t>& message = unfinished[fragment->flow];
     if (!message) {
@@ -205,8 +205,8 @@ void JoinReads(Search& search) {
     for (auto step = draft.steps.rbegin(); step != draft.steps.rend(); ++step) {
       if (std::holds_alternative<Read>(*step)) {
         if (!std::exchange(is_before_call, false)) continue;
-      } else if (std::holds_alternative<Send>(*step) ||
-                 std::holds_alternative<EndOfTransport>(*step)) {
+      } else if (KindOf(*step) == StepKind::kSend ||
+                 KindOf(*step) == StepKind::kTransport) {
         is_before_call = true;
       }
       kept.push_back(std::move(*step));
@@ -259,11 +259,11 @@ void JoinFragments(Search& search) {
   for (size_t second = search.best().steps.size();
        second-- > 1 && !search.is_stopped();) {
     const std::vector<Step>& steps = search.best().steps;
-    const std::optional<Fragment> later = AsFragment(steps[second]);
+    const std::optional<FragmentPlace> later = AsFragment(steps[second]);
     if (!later || RepeatsPrevious(search.best(), second)) continue;
     size_t first = second - 1;
     const auto is_of_flow = [&](size_t index) {
-      const std::optional<Fragment> fragment = AsFragment(steps[index]);
+      const std::optional<FragmentPlace> fragment = AsFragment(steps[index]);
       return fragment && fragment->flow == later->flow;
     };
     while (first > 0 && !is_of_flow(first)) --first;

@@ -1,9 +1,9 @@
 // B-01 to B-03: the kernels and the length encoding.
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/queries.h"
-#include "fuzz/scenario/strings.h"
-#include "fuzz/scenario/unicode.h"
+#include "fuzz/protocol/unicode.h"
 
 namespace wsfuzz::monitor {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 void RequireBytes(ByteView observed, ByteView expected, std::string_view clause,
                   Judge& judge) {
   if (Equal(observed, expected)) return;
-  judge.Object({CommonPrefix(observed, expected) + 1}, clause,
+  judge.Report({CommonPrefix(observed, expected) + 1}, clause,
                Contrast(expected, observed), Contrast(observed, expected));
 }
 
@@ -25,13 +25,13 @@ void RequireEncoding(const Encoding& encoding, const Trace& trace, Moment at,
   const Record* written = trace.Find(Event::kSent, at);
   if (encoding.header.length > INT64_MAX || expected.size() > encoding.room) {
     if (written) {
-      judge.Object(at, "wrongly encoded", "refused, with nothing written");
+      judge.Report(at, "wrongly encoded", "refused, with nothing written");
     }
     return;
   }
   const ByteView observed = written ? trace.DataOf(*written) : ByteView();
   if (!Equal(observed, expected)) {
-    judge.Object(
+    judge.Report(
         at, written ? "wrong encoding" : "wrongly refused",
         Cat(Describe(encoding.header), ": ", Contrast(expected, observed)),
         written ? Contrast(observed, expected) : "");
@@ -49,7 +49,7 @@ void RequireDecoding(const EncoderRun::Decoding& decoding, Judge& judge) {
     return;
   }
   const std::span<const Record> records = decoding.trace.records();
-  judge.Object(
+  judge.Report(
       {0, decoding.call},
       is_the_one ? "wrongly decoded" : "second encoding accepted",
       Cat(is_the_one ? "" : "a failure on ", "header ", Describe(header)),
@@ -72,7 +72,7 @@ void RequireValidation(ByteView text, Moment due, bool is_valid,
     return at.call == 0 ? Cat("a refusal of ", Describe(at))
                         : Cat("a refusal at the end");
   };
-  judge.Object(std::min(result.at, due),
+  judge.Report(std::min(result.at, due),
                is_lax ? "wrongly accepted" : "wrongly refused",
                describe(is_valid, due), describe(accepted, result.at));
 }
@@ -82,7 +82,7 @@ void RequireValidation(ByteView text, Moment due, bool is_valid,
 // Masking is XOR with the key, in any pieces, and masking again undoes it.
 void B01(const MaskRun& run, Judge& judge) {
   const Bytes& plain = run.script.wire;
-  if (!plain.empty()) judge.Arose();
+  if (!plain.empty()) judge.Exercised();
   Bytes masked;
   AppendMasked(masked, plain, run.script.settings.keys_in_use()[0]);
   RequireBytes(run.trace.DataOf(run.trace.records()[0]), masked, "wrong bytes",
@@ -93,7 +93,7 @@ void B01(const MaskRun& run, Judge& judge) {
 // The encoder writes the shortest form. The decoder takes that and no other.
 void B02(const EncoderRun& run, Judge& judge) {
   for (size_t i = 0; i < run.encodings.size(); ++i) {
-    judge.Arose();
+    judge.Exercised();
     RequireEncoding(run.encodings[i], run.trace, {0, i + 1}, judge);
   }
   for (const auto& decoding : run.decodings) RequireDecoding(decoding, judge);
@@ -101,13 +101,13 @@ void B02(const EncoderRun& run, Judge& judge) {
 
 // A valid header decodes to the length that it holds.
 void B02OfDecoder(const Run& run, Judge& judge) {
-  for (const Frame& frame : run.reading.received.frames) {
+  for (const Frame& frame : run.parse.received.frames) {
     const Record* decoded =
         run.trace.Find(Event::kHeader, {frame.header_end()});
     if (!decoded) continue;
-    judge.Arose();
+    judge.Exercised();
     if (ParseHeader(run.trace.DataOf(*decoded)).length != frame.header.length) {
-      return judge.Object(decoded->at, "wrongly decoded",
+      return judge.Report(decoded->at, "wrongly decoded",
                           Cat("header ", Describe(frame.header)));
     }
   }
@@ -117,7 +117,7 @@ void B02OfDecoder(const Run& run, Judge& judge) {
 // that end between characters.
 void B03(const Utf8Run& run, Judge& judge) {
   const Bytes& text = run.script.wire;
-  if (!text.empty()) judge.Arose();
+  if (!text.empty()) judge.Exercised();
   Utf8Reader reader;
   const size_t viable = reader.Read(text);
   const bool is_viable = viable == text.size();

@@ -1,10 +1,10 @@
 // C-01 and C-04 to C-07: control frames and cuts. C-02 and C-03 are receiving
 // rules (rules.cc).
 
-#include "fuzz/endpoints/trace_difference.h"
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/queries.h"
-#include "fuzz/scenario/strings.h"
+#include "fuzz/trace/difference.h"
 
 namespace wsfuzz::monitor {
 namespace {
@@ -14,21 +14,21 @@ bool IsWhole(const Frame& frame, Opcode opcode) {
 }
 
 bool Ends(const Run& run, Moment moment, Opcode opcode) {
-  const Frame* frame = run.reading.FrameEndingAt(moment);
+  const Frame* frame = run.parse.FrameEndingAt(moment);
   return frame && frame->header.opcode == opcode;
 }
 
-// Whether the frame was reported once, with its payload. Objects if not.
+// Whether the frame was reported once, with its payload. A violation if not.
 bool RequireReport(const Run& run, const Frame& frame, Event event,
                    Judge& judge) {
   const Moment at{frame.end};
-  const ByteView payload = run.reading.received.PayloadOf(frame);
+  const ByteView payload = run.parse.received.PayloadOf(frame);
   const Record* report = run.trace.Find(event, at);
   if (report && Equal(run.trace.DataOf(*report), payload) &&
       CountAt(run.trace, event, at) == 1) {
     return true;
   }
-  judge.Object(at, report ? "wrongly reported" : "not reported",
+  judge.Report(at, report ? "wrongly reported" : "not reported",
                Cat(Name(event), " ", Excerpt(payload)));
   return false;
 }
@@ -37,7 +37,7 @@ void ForbidStrayReports(const Run& run, Event event, Opcode opcode,
                         Judge& judge) {
   for (const Record& record : run.trace.records()) {
     if (record.event == event && !Ends(run, record.at, opcode)) {
-      return judge.Object(record.at, "reported with no frame",
+      return judge.Report(record.at, "reported with no frame",
                           Cat("no ", Name(event), " event"));
     }
   }
@@ -51,10 +51,10 @@ void C01(const Run& run, Judge& judge) {
   if (!run.without_controls) return;
   const std::vector<const Record*> with = MessagesOf(run.trace);
   const std::vector<const Record*> without = MessagesOf(*run.without_controls);
-  const std::vector<Message>& messages = run.reading.received.messages;
+  const std::vector<Message>& messages = run.parse.received.messages;
   for (size_t i = 0; i < messages.size() && i < without.size(); ++i) {
     if (messages[i].controls_between == 0) continue;
-    judge.Arose();
+    judge.Exercised();
     const ByteView expected = run.without_controls->DataOf(*without[i]);
     if (i < with.size() && with[i]->event == without[i]->event &&
         Equal(run.trace.DataOf(*with[i]), expected)) {
@@ -62,7 +62,7 @@ void C01(const Run& run, Judge& judge) {
     }
     const Record* instead =
         i < with.size() ? with[i] : run.trace.First(Event::kFail);
-    return judge.Object(instead ? instead->at : Moment{messages[i].end},
+    return judge.Report(instead ? instead->at : Moment{messages[i].end},
                         "message disturbed",
                         Cat(Describe(*run.without_controls, *without[i]),
                             ", as without the control frames"));
@@ -71,13 +71,13 @@ void C01(const Run& run, Judge& judge) {
 
 // Each Ping is reported and gets one Pong. Nothing else that is received does.
 void C04(const Run& run, Judge& judge) {
-  for (const Frame& frame : run.reading.received.frames) {
+  for (const Frame& frame : run.parse.received.frames) {
     if (!IsWhole(frame, Opcode::kPing)) continue;
-    judge.Arose();
+    judge.Exercised();
     if (!RequireReport(run, frame, Event::kPing, judge)) break;
-    const std::span<const SentFrame> replies = run.reading.SentAt({frame.end});
+    const std::span<const SentFrame> replies = run.parse.SentAt({frame.end});
     if (replies.size() != 1 || replies[0].header.opcode != Opcode::kPong) {
-      judge.Object({frame.end},
+      judge.Report({frame.end},
                    replies.empty() ? "not answered" : "wrongly answered",
                    "one Pong in reply");
       break;
@@ -88,14 +88,14 @@ void C04(const Run& run, Judge& judge) {
 
 // The Pong that answers a Ping has its payload.
 void C05(const Run& run, Judge& judge) {
-  for (const Frame& frame : run.reading.received.frames) {
+  for (const Frame& frame : run.parse.received.frames) {
     if (!IsWhole(frame, Opcode::kPing)) continue;
-    const SentFrame* pong = run.reading.FindSent(Opcode::kPong, {frame.end});
+    const SentFrame* pong = run.parse.FindSent(Opcode::kPong, {frame.end});
     if (!pong) continue;
-    judge.Arose();
-    const ByteView payload = run.reading.received.PayloadOf(frame);
+    judge.Exercised();
+    const ByteView payload = run.parse.received.PayloadOf(frame);
     if (!Equal(pong->payload, payload)) {
-      return judge.Object(pong->at, "wrong payload",
+      return judge.Report(pong->at, "wrong payload",
                           Cat("a Pong of ", Contrast(payload, pong->payload)),
                           Cat("a Pong of ", Contrast(pong->payload, payload)));
     }
@@ -104,12 +104,12 @@ void C05(const Run& run, Judge& judge) {
 
 // A Pong is reported, and that is all.
 void C06(const Run& run, Judge& judge) {
-  for (const Frame& frame : run.reading.received.frames) {
+  for (const Frame& frame : run.parse.received.frames) {
     if (!IsWhole(frame, Opcode::kPong)) continue;
-    judge.Arose();
+    judge.Exercised();
     if (!RequireReport(run, frame, Event::kPong, judge)) break;
     if (run.trace.At({frame.end}).size() > 1) {
-      judge.Object({frame.end}, "had an effect", "the pong event alone");
+      judge.Report({frame.end}, "had an effect", "the pong event alone");
       break;
     }
   }
@@ -119,15 +119,15 @@ void C06(const Run& run, Judge& judge) {
 // Other cuts give the same trace.
 void C07(const Run& run, Judge& judge) {
   for (const Variant& recut : run.recuts) {
-    judge.Arose();
+    judge.Exercised();
     const Trace& other = recut.trace;
     if (const auto difference = FirstDifference(other, run.trace)) {
       const Moment at = difference->at;
-      judge.Object(at, "depends on the cuts",
+      judge.Report(at, "depends on the cuts",
                    Cat(Describe(run.trace, at), ", however the stream is cut"),
                    Cat(Describe(other, at), ", ", recut.how));
     } else if (!Equal(other.streamed(), run.trace.streamed())) {
-      judge.Object(
+      judge.Report(
           {run.script.wire.size()}, "depends on the cuts",
           Cat("payload ", Contrast(run.trace.streamed(), other.streamed())),
           Cat("payload ", Contrast(other.streamed(), run.trace.streamed()),

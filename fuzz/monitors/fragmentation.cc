@@ -3,23 +3,23 @@
 
 #include <utility>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/queries.h"
-#include "fuzz/scenario/strings.h"
 
 namespace wsfuzz::monitor {
 namespace {
 
 void RequireOneDelivery(const Run& run, bool fragmented, Judge& judge) {
-  const Stream& received = run.reading.received;
+  const Stream& received = run.parse.received;
   for (const Message& message : received.messages) {
     if ((message.fragments > 1) != fragmented) continue;
-    judge.Arose();
+    judge.Exercised();
     const Moment at{message.end};
     const size_t deliveries = CountAt(run.trace, Event::kText, at) +
                               CountAt(run.trace, Event::kBinary, at);
     if (deliveries != 1) {
-      return judge.Object(
+      return judge.Report(
           at, deliveries == 0 ? "not delivered" : "delivered twice",
           Cat(Name(message.type), " ", Excerpt(received.DataOf(message))));
     }
@@ -27,28 +27,28 @@ void RequireOneDelivery(const Run& run, bool fragmented, Judge& judge) {
 }
 
 void RequireStreamedPrefix(const Run& run, Judge& judge) {
-  const Stream& received = run.reading.received;
+  const Stream& received = run.parse.received;
   const ByteView streamed = run.trace.streamed();
   const size_t same = CommonPrefix(streamed, received.data);
   if (same == streamed.size()) return;
   if (same == received.data.size()) {
-    return judge.Object(run.trace.last_streamed(), "streamed too much",
+    return judge.Report(run.trace.last_streamed(), "streamed too much",
                         "no more payload", Excerpt(streamed.subspan(same)));
   }
-  judge.Object({received.OffsetOfData(same)}, "wrong bytes",
+  judge.Report({received.OffsetOfData(same)}, "wrong bytes",
                Cat("payload ", Contrast(received.data, streamed)),
                Cat("payload ", Contrast(streamed, received.data)));
 }
 
 // A decoder delivers no messages, so it owes all the payload of a whole frame.
 void RequireStreamedFrames(const Run& run, Judge& judge) {
-  const Stream& received = run.reading.received;
+  const Stream& received = run.parse.received;
   const ByteView streamed = run.trace.streamed();
   for (const Frame& frame : received.frames) {
     if (!frame.whole() || frame.payload_size == 0) continue;
-    judge.Arose();
+    judge.Exercised();
     if (streamed.size() < frame.payload_start + frame.payload_size) {
-      return judge.Object({frame.end}, "payload missing",
+      return judge.Report({frame.end}, "payload missing",
                           Cat("payload ", Contrast(received.data, streamed)),
                           Cat("payload ", Contrast(streamed, received.data)));
     }
@@ -64,12 +64,9 @@ struct FinishedMessage {
 std::vector<FinishedMessage> DueMessages(const Side& sender) {
   std::vector<FinishedMessage> due;
   FinishedMessage message;
-  for (size_t i = 0; i < sender.script.calls.size(); ++i) {
-    const Call& call = sender.script.calls[i];
-    if (IsControl(call.opcode) ||
-        sender.trace.Find(Event::kRefused, {call.offset, i + 1})) {
-      continue;
-    }
+  for (const Request& request : TakenRequests(sender)) {
+    const SendCall& call = *request.call;
+    if (IsControl(call.opcode)) continue;
     if (StartsMessage(call.opcode)) message = {call.opcode};
     Append(message.data, call.data);
     if (message.data.size() > sender.script.settings.limit) break;
@@ -81,13 +78,13 @@ std::vector<FinishedMessage> DueMessages(const Side& sender) {
 void RequireRoundTrip(const Side& sender, const Side& receiver, Judge& judge) {
   const std::vector<FinishedMessage> due = DueMessages(sender);
   const std::vector<const Record*> delivered = MessagesOf(receiver.trace);
-  const auto object = [&](size_t i, std::string_view clause) {
+  const auto violated = [&](size_t i, std::string_view clause) {
     const ByteView wanted = i < due.size() ? due[i].data : ByteView();
     const Record* got = i < delivered.size() ? delivered[i] : nullptr;
     const ByteView data = got ? receiver.trace.DataOf(*got) : ByteView();
     const Record* failure = receiver.trace.First(Event::kFail);
     const Record* instead = got ? got : failure;
-    judge.Object(
+    judge.Report(
         instead ? instead->at : Moment{receiver.script.wire.size()}, clause,
         Cat("message ", i + 1, " at the ", Name(receiver.script.settings.role),
             " to be ",
@@ -98,14 +95,14 @@ void RequireRoundTrip(const Side& sender, const Side& receiver, Judge& judge) {
                   : "nothing");
   };
   for (size_t i = 0; i < due.size(); ++i) {
-    judge.Arose();
-    if (i == delivered.size()) return object(i, "message lost");
+    judge.Exercised();
+    if (i == delivered.size()) return violated(i, "message lost");
     if (delivered[i]->event != EventOf(due[i].type) ||
         !Equal(receiver.trace.DataOf(*delivered[i]), due[i].data)) {
-      return object(i, "message changed");
+      return violated(i, "message changed");
     }
   }
-  if (delivered.size() > due.size()) object(due.size(), "message added");
+  if (delivered.size() > due.size()) violated(due.size(), "message added");
 }
 
 }  // namespace
@@ -120,9 +117,9 @@ void F02(const Run& run, Judge& judge) {
   RequireOneDelivery(run, /*fragmented=*/true, judge);
   for (const Record& record : run.trace.records()) {
     if (!IsMessage(record.event)) continue;
-    const Frame* frame = run.reading.FrameEndingAt(record.at);
+    const Frame* frame = run.parse.FrameEndingAt(record.at);
     if (!frame || !frame->header.fin || IsControl(frame->header.opcode)) {
-      return judge.Object(record.at, "delivered with no message ending",
+      return judge.Report(record.at, "delivered with no message ending",
                           "no message");
     }
   }
@@ -132,16 +129,16 @@ void F02(const Run& run, Judge& judge) {
 // begins them.
 void F05(const Run& run, Judge& judge) {
   RequireStreamedPrefix(run, judge);
-  const Stream& received = run.reading.received;
+  const Stream& received = run.parse.received;
   if (received.frames_only) return RequireStreamedFrames(run, judge);
   for (const Message& message : received.messages) {
     const Record* delivery = MessageAt(run.trace, {message.end});
     if (!delivery) continue;
-    judge.Arose();
+    judge.Exercised();
     const ByteView expected = received.DataOf(message);
     const ByteView observed = run.trace.DataOf(*delivery);
     if (!Equal(observed, expected)) {
-      return judge.Object(delivery->at, "wrong bytes",
+      return judge.Report(delivery->at, "wrong bytes",
                           Cat("message ", Contrast(expected, observed)),
                           Cat("message ", Contrast(observed, expected)));
     }
@@ -150,12 +147,12 @@ void F05(const Run& run, Judge& judge) {
 
 // A message has the type of its first fragment.
 void F06(const Run& run, Judge& judge) {
-  for (const Message& message : run.reading.received.messages) {
+  for (const Message& message : run.parse.received.messages) {
     const Record* delivery = MessageAt(run.trace, {message.end});
     if (!delivery) continue;
-    judge.Arose();
+    judge.Exercised();
     if (delivery->event != EventOf(message.type)) {
-      return judge.Object(delivery->at, "wrong type",
+      return judge.Report(delivery->at, "wrong type",
                           Cat("a ", Name(message.type), " message"));
     }
   }

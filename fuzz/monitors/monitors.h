@@ -1,5 +1,5 @@
 // The monitors. Each is named after its property's ID and stands in the file of
-// its letter. It sees a reading and traces, never an endpoint.
+// its letter. It sees a reference parse and traces, never an endpoint.
 
 #ifndef WSFUZZ_FUZZ_MONITORS_MONITORS_H_
 #define WSFUZZ_FUZZ_MONITORS_MONITORS_H_
@@ -8,11 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/endpoints/kernel_calls.h"
-#include "fuzz/endpoints/pair.h"
-#include "fuzz/endpoints/trace.h"
-#include "fuzz/monitors/reading.h"
+#include "fuzz/monitors/reference_parse.h"
 #include "fuzz/monitors/verdict.h"
+#include "fuzz/trace/trace.h"
 
 namespace wsfuzz {
 
@@ -25,7 +23,7 @@ struct Variant {
 // One connection's or decoder's run.
 struct Run {
   const Script& script;
-  const Reading& reading;
+  const ReferenceParse& parse;
   const Trace& trace;
   std::span<const Variant> recuts;
   // With the Pings and Pongs between fragments left out, if there were any.
@@ -59,8 +57,7 @@ struct Utf8Run {
 };
 
 // Each runs the monitors that apply to its kind of run.
-void JudgeConnection(const Run& run, Verdict& verdict);
-void JudgeDecoder(const Run& run, Verdict& verdict);
+void JudgeReceiver(const Run& run, Verdict& verdict);
 void JudgePair(const Pair& pair, Verdict& verdict);
 void JudgeMask(const MaskRun& run, Verdict& verdict);
 void JudgeEncoder(const EncoderRun& run, Verdict& verdict);
@@ -70,8 +67,7 @@ void JudgeKernelHeap(const Trace& trace, Verdict& verdict);
 
 namespace monitor {
 
-// The monitor of each receiving rule (F-03, F-04, F-07 to F-10, C-02, C-03,
-// M-02, M-07, M-08, X-02 to X-04): the judge's ID says which.
+// The monitor of each receiving rule. The judge's ID says which.
 void Rule(const Run& run, Judge& judge);
 
 void S01(const Run& run, Judge& judge);

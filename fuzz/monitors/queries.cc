@@ -1,6 +1,6 @@
 #include "fuzz/monitors/queries.h"
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz::monitor {
 
@@ -43,11 +43,18 @@ bool HasInputAfter(const Script& script, Moment moment) {
           Moment{script.calls.back().offset, script.calls.size()} > moment);
 }
 
+std::vector<Request> TakenRequests(const Side& side) {
+  std::vector<Request> requests = ListCalls(side.script).requests;
+  std::erase_if(requests, [&](const Request& request) {
+    return side.trace.Find(Event::kRefused, request.at);
+  });
+  return requests;
+}
+
 const Record* UnjustFailure(const Run& run) {
   const Record* failure = run.trace.First(Event::kFail);
-  if (!failure || run.reading.IsOver(failure->at)) return nullptr;
-  const bool is_due =
-      run.reading.received.fault && failure->at == *run.reading.end;
+  if (!failure || run.parse.IsOver(failure->at)) return nullptr;
+  const bool is_due = run.parse.received.fault && failure->at == *run.parse.end;
   return is_due ? nullptr : failure;
 }
 

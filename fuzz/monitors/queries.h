@@ -25,6 +25,9 @@ const Record* FirstActAfter(const Trace& trace, Moment moment);
 // Whether any byte or call comes after `moment`.
 bool HasInputAfter(const Script& script, Moment moment);
 
+// The calls to send that the endpoint did not refuse.
+std::vector<Request> TakenRequests(const Side& side);
+
 // The trace's failure, if nothing was wrong with the stream so far.
 const Record* UnjustFailure(const Run& run);
 

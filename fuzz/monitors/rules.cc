@@ -1,18 +1,12 @@
 // F-03, F-04, F-07 to F-10, C-02, C-03, M-02, M-07, M-08 and all
 // say that a frame fails if it breaks their rule. stream.cc has the rules.
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/queries.h"
-#include "fuzz/scenario/strings.h"
 
 namespace wsfuzz::monitor {
 namespace {
-
-// Text and close reasons are validated by different code in most libraries.
-std::string_view Place(Id rule, Opcode opcode) {
-  if (rule != Id::kM08) return "";
-  return opcode == Opcode::kClose ? " in a close reason" : " in text";
-}
 
 // Whether the failure comes with the fault, but names a rule that is judged
 // before the broken one, and so holds.
@@ -24,29 +18,29 @@ bool NamesUnbrokenRule(const Record& failure, const Fault& fault) {
 void RequireFailure(const Run& run, const Fault& fault, Judge& judge) {
   const Record* failure = run.trace.First(Event::kFail);
   const Moment earliest{fault.earliest};
-  const auto object = [&](Moment at, std::string_view clause) {
-    judge.Object(at, Cat(clause, Place(fault.rule, fault.header.opcode)),
+  const auto violated = [&](Moment at, std::string_view clause) {
+    judge.Report(at, Cat(clause, PlaceOfFault(fault.rule, fault.header.opcode)),
                  Cat("fail ", fault.code, " (", Name(fault.rule), "), as ",
                      fault.reason));
   };
   if (!failure || failure->at > Moment{fault.latest}) {
-    if (fault.latest != kNever) object(earliest, "wrongly accepted");
+    if (fault.latest != kNever) violated(earliest, "wrongly accepted");
   } else if (failure->at < earliest || NamesUnbrokenRule(*failure, fault)) {
-    return;  // That is for the rule it names to answer.
+    return;  // The monitor of the rule that it names reports that.
   } else if (failure->rule && failure->rule != fault.rule) {
     // A later rule caught what this one let by.
-    object(failure->at, "wrongly accepted");
+    violated(failure->at, "wrongly accepted");
   } else if (failure->code != fault.code && failure->code != fault.other_code) {
-    object(failure->at, "wrong code");
+    violated(failure->at, "wrong code");
   }
 }
 
 }  // namespace
 
 void Rule(const Run& run, Judge& judge) {
-  const Stream& received = run.reading.received;
+  const Stream& received = run.parse.received;
   if (received.fault && received.fault->rule == judge.id()) {
-    judge.Arose();
+    judge.Exercised();
     RequireFailure(run, *received.fault, judge);
   }
   const Record* failure = run.trace.First(Event::kFail);
@@ -55,8 +49,8 @@ void Rule(const Run& run, Judge& judge) {
       (received.fault && NamesUnbrokenRule(*failure, *received.fault))) {
     const Frame* frame = received.FrameAt(failure->at.offset);
     const Opcode opcode = frame ? frame->header.opcode : Opcode::kText;
-    judge.Object(
-        failure->at, Cat("wrongly refused", Place(judge.id(), opcode)),
+    judge.Report(
+        failure->at, Cat("wrongly refused", PlaceOfFault(judge.id(), opcode)),
         Cat("no failure for ", Name(judge.id()), ", which holds so far"));
   }
 }

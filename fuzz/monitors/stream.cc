@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/scenario/unicode.h"
+#include "fuzz/protocol/unicode.h"
 
 namespace wsfuzz {
 namespace {
@@ -199,8 +199,7 @@ class StreamReader {
                 .frame_end = FrameEnd(wire_, frame.start, frame.header),
                 .header = frame.header,
                 .earliest = frame.start + breach.at};
-    if (fault.rule == Id::kX04) fault.code = kMessageTooBig;
-    if (fault.rule == Id::kM08) fault.code = kInvalidData;
+    fault.code = PropertyOf(fault.rule).rule->code;
     fault.other_code = fault.code;
     fault.latest = fault.earliest;
     if (rules_.leeway) {

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/catalogue.h"
-#include "fuzz/scenario/frame_codec.h"
+#include "fuzz/protocol/catalogue.h"
+#include "fuzz/protocol/frame_codec.h"
 #include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {
@@ -30,7 +30,7 @@ constexpr bool IsDisputedCloseCode(uint64_t code) {
   return (code >= 1012 && code <= 1014) || code >= 5000;
 }
 
-// Offsets count bytes up to and including the one meant.
+// An offset counts bytes, the one meant included. This one is never reached.
 inline constexpr size_t kNever = SIZE_MAX;
 
 // A frame whose header is whole and valid.
@@ -69,12 +69,18 @@ struct Fault {
   uint16_t other_code = kProtocolError;
 };
 
+// Ends a signature: most libraries validate text and close reasons apart.
+constexpr std::string_view PlaceOfFault(Id rule, Opcode opcode) {
+  if (rule != Id::kM08) return "";
+  return opcode == Opcode::kClose ? " in a close reason" : " in text";
+}
+
 struct Stream {
   std::vector<Frame> frames;
   std::vector<Message> messages;  // The finished ones.
   std::optional<Fault> fault;
   // Unmasked payloads, short of any offending byte. `data` holds those of data
-  // frames, and a decoder's reading puts all others there too.
+  // frames, and with `frames_only` those of control frames too.
   Bytes data;
   Bytes control_data;
   bool frames_only = false;

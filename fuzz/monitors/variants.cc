@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/scenario/random.h"
+#include "fuzz/base/random.h"
 
 namespace wsfuzz {
 namespace {
@@ -66,12 +66,12 @@ class OffsetMap {
 
 }  // namespace
 
-std::vector<Recut> RecutsOf(const Script& script, const Reading& reading,
+std::vector<Recut> RecutsOf(const Script& script, const ReferenceParse& parse,
                             bool many) {
   // Past the connection's end and one more header, all bytes are alike.
   const size_t live =
       std::min(script.wire.size(),
-               reading.end ? reading.end->offset + kLongestHeader : SIZE_MAX);
+               parse.end ? parse.end->offset + kLongestHeader : SIZE_MAX);
   std::vector<Recut> recuts;
   if (script.wire.size() < 2) return recuts;
 
@@ -95,8 +95,8 @@ std::vector<Recut> RecutsOf(const Script& script, const Reading& reading,
 }
 
 std::optional<Script> WithoutControls(const Script& script,
-                                      const Reading& reading) {
-  const Stream& received = reading.received;
+                                      const ReferenceParse& parse) {
+  const Stream& received = parse.received;
   if (received.messages.empty()) return std::nullopt;
   std::vector<const Frame*> gaps;
   for (const Frame& frame : received.frames) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/monitors/reading.h"
+#include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/script.h"
 
 namespace wsfuzz {
@@ -19,13 +19,13 @@ struct Recut {
 
 // Cuts other than the script's own: the fewest and a fine one, and with `many`
 // several more. They depend on the script alone, and their number is bounded.
-std::vector<Recut> RecutsOf(const Script& script, const Reading& reading,
+std::vector<Recut> RecutsOf(const Script& script, const ReferenceParse& parse,
                             bool many);
 
 // `script` less the Pings and Pongs inside its finished messages, with its cuts
 // and calls left in place. Unset if it has none.
 std::optional<Script> WithoutControls(const Script& script,
-                                      const Reading& reading);
+                                      const ReferenceParse& parse);
 
 }  // namespace wsfuzz
 

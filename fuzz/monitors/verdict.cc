@@ -4,14 +4,14 @@
 #include <tuple>
 #include <utility>
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz {
 namespace {
 
-// Of objections at one moment, the one whose property comes first here is the
+// Of violations at one moment, the one whose property comes first here is the
 // finding. The narrower a property's condition, the more its name tells.
-constexpr std::array<Id, kPropertyCount + 1> kPrecedence = {
+constexpr std::array kPrecedence = {
     // The receiving rules, in the order in which they are judged.
     Id::kF07, Id::kF08, Id::kC03, Id::kF03, Id::kF04, Id::kM02, Id::kX02,
     Id::kC02, Id::kX03, Id::kF10, Id::kF09, Id::kX04, Id::kM07, Id::kM08,
@@ -35,82 +35,73 @@ constexpr size_t Rank(Id id) {
       kPrecedence.begin());
 }
 
-constexpr bool RanksEveryProperty() {
-  for (size_t i = 0; i < kPrecedence.size(); ++i) {
-    if (Rank(static_cast<Id>(i)) == kPrecedence.size()) return false;
-  }
-  return true;
-}
-static_assert(RanksEveryProperty());
+constexpr bool IsRanked(Id id) { return Rank(id) < kPrecedence.size(); }
+static_assert(Forgotten<FirstPropertyWithout(IsRanked)>::kNone);
 
 }  // namespace
 
 bool Outranks(Id a, Id b) { return Rank(a) < Rank(b); }
 
-std::string_view Name(Ground ground) {
-  constexpr std::string_view kNames[] = {"exact", "must", "strict"};
-  return kNames[static_cast<size_t>(ground)];
-}
+std::string Violation::Signature() const { return Cat(Name(id), " ", clause); }
 
-std::string Objection::Signature() const { return Cat(Name(id), " ", clause); }
-
-std::string Objection::Detail() const {
+std::string Violation::Detail() const {
   return Cat(clause, " at ", Describe(at), ": expected ", expected,
              "; observed ", observed);
 }
 
-std::string Objection::Explanation() const {
-  constexpr std::string_view kGrounds[] = {
+std::string Violation::Explanation() const {
+  constexpr std::string_view kLevels[] = {
       "", "  breaks:   a MUST of the RFC\n",
       "  breaks:   only the strict reading\n"};
   const Property& property = PropertyOf(id);
-  return Cat(
-      property.id, " ", property.name,
-      property.section.empty() ? ""
-                               : Cat(" (RFC 6455, ", property.section, ")"),
-      ": ", clause, " at ", Describe(at), "\n  expected: ", expected,
-      "\n  observed: ", observed, "\n", kGrounds[static_cast<size_t>(ground)]);
+  return Cat(property.id, " ", property.name,
+             property.section.empty()
+                 ? ""
+                 : Cat(" (RFC ", property.rfc, ", ", property.section, ")"),
+             ": ", clause, " at ", Describe(at), "\n  expected: ", expected,
+             "\n  observed: ", observed, "\n",
+             kLevels[static_cast<size_t>(level)]);
 }
 
-void Verdict::Add(Objection objection) {
-  if (!clean() && objection.at > objections_[0].at) return;
-  if (!clean() && objection.at < objections_[0].at) objections_.clear();
-  const auto place = std::find_if(objections_.begin(), objections_.end(),
-                                  [&](const Objection& other) {
-                                    return Rank(other.id) >= Rank(objection.id);
+void Verdict::Add(Violation violation) {
+  if (!clean() && violation.at > violations_[0].at) return;
+  if (!clean() && violation.at < violations_[0].at) violations_.clear();
+  const auto place = std::find_if(violations_.begin(), violations_.end(),
+                                  [&](const Violation& other) {
+                                    return Rank(other.id) >= Rank(violation.id);
                                   });
-  if (place == objections_.end() || place->id != objection.id) {
-    objections_.insert(place, std::move(objection));
+  if (place == violations_.end() || place->id != violation.id) {
+    violations_.insert(place, std::move(violation));
   }
 }
 
-void Verdict::AddIndependent(Objection objection) {
-  const auto key = [](const Objection& of) {
-    return std::tuple(of.ground, of.at, Rank(of.id));
+void Verdict::AddIndependent(Violation violation) {
+  const auto key = [](const Violation& of) {
+    return std::tuple(of.level, of.at, Rank(of.id));
   };
-  auto place = objections_.begin();
-  for (auto other = place; other != objections_.end(); ++other) {
-    if (other->id == objection.id && other->clause == objection.clause) return;
-    if (key(*other) <= key(objection)) place = other + 1;
+  auto place = violations_.begin();
+  for (auto other = place; other != violations_.end(); ++other) {
+    if (other->id == violation.id && other->clause == violation.clause) return;
+    if (key(*other) <= key(violation)) place = other + 1;
   }
-  objections_.insert(place, std::move(objection));
+  violations_.insert(place, std::move(violation));
 }
 
-std::vector<Objection> Verdict::SetAside(
-    const std::function<bool(const Objection&)>& is_excused) {
-  std::vector<Objection> excused;
-  if (!clean() && objections_[0].ground == Ground::kExact) {
-    if (is_excused(objections_[0])) excused.swap(objections_);
+std::vector<Violation> Verdict::SetAside(
+    const std::function<bool(const Violation&)>& is_excused) {
+  std::vector<Violation> excused;
+  if (!clean() && violations_[0].level == RequirementLevel::kExact) {
+    if (is_excused(violations_[0])) excused.swap(violations_);
     return excused;
   }
-  for (Objection& objection : std::exchange(objections_, {})) {
-    (is_excused(objection) ? excused : objections_)
-        .push_back(std::move(objection));
+  for (Violation& violation : std::exchange(violations_, {})) {
+    (is_excused(violation) ? excused : violations_)
+        .push_back(std::move(violation));
   }
   return excused;
 }
 
-void Judge::Object(Moment at, std::string_view clause,
+void Judge::Report(Moment at, std::string_view clause,
                    std::string_view expected, std::string_view observed) {
   verdict_.Add({id_, at, Cat(clause), Cat(expected),
                 observed.empty() ? Describe(trace_, at) : Cat(observed)});

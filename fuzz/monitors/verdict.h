@@ -9,22 +9,25 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/catalogue.h"
-#include "fuzz/endpoints/trace.h"
+#include "fuzz/protocol/catalogue.h"
+#include "fuzz/trace/trace.h"
 
 namespace wsfuzz {
 
-// What an objection holds against an endpoint.
-enum class Ground : uint8_t {
+// How binding the requirement is that a violation breaks.
+enum class RequirementLevel : uint8_t {
   kExact,   // It promised to follow docs/behaviour.md to the byte.
   kMust,    // A MUST of RFC 6455.
   kStrict,  // Only the catalogue's strict reading.
 };
 
-// "exact", "must", "strict".
-std::string_view Name(Ground ground);
+inline constexpr std::string_view kLevelNames[] = {"exact", "must", "strict"};
 
-struct Objection {
+constexpr std::string_view Name(RequirementLevel level) {
+  return kLevelNames[static_cast<size_t>(level)];
+}
+
+struct Violation {
   Id id = Id::kDiff;
   Moment at;
   // Which way the property was broken. It holds nothing of the input, since it
@@ -32,7 +35,8 @@ struct Objection {
   std::string clause;
   std::string expected;
   std::string observed;
-  Ground ground = Ground::kExact;
+  RequirementLevel level = RequirementLevel::kExact;
+  bool concerns_delivery = false;  // See Grade::kMustDeliver.
 
   // A finding's identity, such as "F-07 wrongly accepted".
   std::string Signature() const;
@@ -41,33 +45,35 @@ struct Objection {
   std::string Explanation() const;
 };
 
-// Whether `a` is the finding where both object at one moment. Receiving rules
-// rank in the order in which they are judged.
+// Whether `a` is the finding where both are violated at one moment. Receiving
+// rules rank in the order in which they are judged.
 bool Outranks(Id a, Id b);
 
 class Verdict {
  public:
   using Counts = std::array<uint64_t, kPropertyCount>;
 
-  void CountExercised(Id id) { ++exercised_[static_cast<size_t>(id)]; }
-  // Keeps the objections at the earliest moment, one for each property.
-  void Add(Objection objection);
-  // For an objection that follows from no other. Keeps one for each signature:
+  void CountExercised(Id id, size_t times = 1) {
+    exercised_[static_cast<size_t>(id)] += times;
+  }
+  // Keeps the violations at the earliest moment, one for each property.
+  void Add(Violation violation);
+  // For a violation that follows from no other. Keeps one for each signature:
   // the MUSTs first, then by moment.
-  void AddIndependent(Objection objection);
-  // Takes out and returns those that `is_excused`. An exact endpoint's all tell
-  // of one fault, and so go or stay with the first.
-  std::vector<Objection> SetAside(
-      const std::function<bool(const Objection&)>& is_excused);
+  void AddIndependent(Violation violation);
+  // Takes out and returns those that `is_excused`. An exact endpoint's
+  // violations all stem from one fault, so the first decides for all.
+  std::vector<Violation> SetAside(
+      const std::function<bool(const Violation&)>& is_excused);
 
   // The first is the finding.
-  const std::vector<Objection>& objections() const { return objections_; }
-  bool clean() const { return objections_.empty(); }
+  const std::vector<Violation>& violations() const { return violations_; }
+  bool clean() const { return violations_.empty(); }
   // How often each property's condition arose.
   const Counts& exercised() const { return exercised_; }
 
  private:
-  std::vector<Objection> objections_;
+  std::vector<Violation> violations_;
   Counts exercised_{};
 };
 
@@ -80,10 +86,10 @@ class Judge {
   Id id() const { return id_; }
 
   // The property's condition arose once more.
-  void Arose() { verdict_.CountExercised(id_); }
+  void Exercised() { verdict_.CountExercised(id_); }
 
   // Unless told otherwise, what was observed is what the trace holds at `at`.
-  void Object(Moment at, std::string_view clause, std::string_view expected,
+  void Report(Moment at, std::string_view clause, std::string_view expected,
               std::string_view observed = {});
 
  private:

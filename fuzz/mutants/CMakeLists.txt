@@ -45,10 +45,5 @@ foreach(patch IN LISTS patches)
 endforeach()
 
 if(WSFUZZ_BUILD_TESTS)
-  wsfuzz_add_test(mutants_test LIBRARIES wsfuzz_harness SOURCES mutants_test.cc)
-  target_compile_options(mutants_test PRIVATE -O0)
-  target_compile_definitions(mutants_test PRIVATE
-    WSFUZZ_MUTANT_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
-    WSFUZZ_MUTANT_LIBRARIES="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-  set_tests_properties(mutants_test PROPERTIES LABELS slow)
+  add_subdirectory(tests)
 endif()

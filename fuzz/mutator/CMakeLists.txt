@@ -1,14 +1,5 @@
-wsfuzz_add_harness_library(wsfuzz_mutator LIBRARIES wsfuzz_scenario SOURCES
-  breaches.cc
-  generate.cc
-  mutations.cc
-  mutator.cc
-  ordering.cc
-  payloads.cc
-  surroundings.cc
-  traffic.cc
-  values.cc
-  workpiece.cc)
+wsfuzz_add_layer(mutator USES wsfuzz_scenario PROGRAMS afl_mutator.cc
+                 TESTS_USE wsfuzz_monitors wsfuzz_test_support)
 
 if(WSFUZZ_BUILD_COMMAND)
   # afl-fuzz loads it, so it belongs with the programs that have no sanitizer.
@@ -17,10 +8,4 @@ if(WSFUZZ_BUILD_COMMAND)
     wsfuzz_mutator wsfuzz_warnings)
   set_target_properties(wsfuzz_afl_mutator PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-endif()
-
-if(WSFUZZ_BUILD_FUZZERS AND WSFUZZ_BUILD_TESTS)
-  wsfuzz_add_test(mutator_test
-    SOURCES tests/mutator_test.cc
-    LIBRARIES wsfuzz_mutator wsfuzz_harness wsfuzz_test_support)
 endif()

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "fuzz/ipc/environment.h"
 #include "fuzz/mutator/mutator.h"
-#include "fuzz/targets/environment.h"
 
 namespace {
 

@@ -7,10 +7,10 @@
 namespace wsfuzz {
 namespace {
 
-WireFrame* AnyWireFrame(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyStep(
+WireFrame* AnyWireFrame(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep(
       [](const Step& step) { return std::holds_alternative<WireFrame>(step); });
-  return index ? &std::get<WireFrame>(piece.steps()[*index]) : nullptr;
+  return index ? &std::get<WireFrame>(context.steps()[*index]) : nullptr;
 }
 
 bool IsClose(const Step& step) {
@@ -23,10 +23,10 @@ bool IsClose(const Step& step) {
 
 }  // namespace
 
-bool BreakHeader(Workpiece& piece) {
-  WireFrame* frame = AnyWireFrame(piece);
+bool BreakHeader(MutationContext& context) {
+  WireFrame* frame = AnyWireFrame(context);
   if (!frame) return false;
-  Random& random = piece.random;
+  Random& random = context.random;
   switch (random.Below(4)) {
     case 0:
       frame->rsv = random.Pick<uint8_t>({1, 2, 4, random.Byte()}) & 7;
@@ -37,7 +37,7 @@ bool BreakHeader(Workpiece& piece) {
       break;
     case 2:
       frame->unmasked =
-          frame->HeaderFor(piece.scenario.settings.role).key.has_value();
+          frame->HeaderFor(context.scenario.settings.role).key.has_value();
       frame->key = frame->unmasked ? std::optional<Key>() : AnyKey(random);
       break;
     default:
@@ -48,25 +48,25 @@ bool BreakHeader(Workpiece& piece) {
   return true;
 }
 
-bool BreakSequence(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyFrameOrCall();
+bool BreakSequence(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyFrameOrCall();
   if (!index) return false;
-  Step& step = piece.steps()[*index];
+  Step& step = context.steps()[*index];
   WireFrame frame = FrameOf(step);
-  if (piece.random.OneIn(2)) {
+  if (context.random.OneIn(2)) {
     frame.fin = !frame.fin;
   } else {
-    frame.opcode = piece.random.Pick(kDefinedOpcodes);
+    frame.opcode = context.random.Pick(kDefinedOpcodes);
   }
   step = StepOf(frame, *Flow::Of(step));
   return true;
 }
 
-bool DeclareLength(Workpiece& piece) {
-  WireFrame* frame = AnyWireFrame(piece);
+bool DeclareLength(MutationContext& context) {
+  WireFrame* frame = AnyWireFrame(context);
   if (!frame) return false;
-  Random& random = piece.random;
-  uint64_t& limit = piece.scenario.settings.limit;
+  Random& random = context.random;
+  uint64_t& limit = context.scenario.settings.limit;
   frame->length = random.OneIn(5) ? Near(limit, random)
                                   : AnyLength(frame->data.size(), random);
   // Under the usual limit, no huge length gets past the header.
@@ -76,15 +76,15 @@ bool DeclareLength(Workpiece& piece) {
   return true;
 }
 
-bool ChangeCloseCode(Workpiece& piece) {
-  if (piece.target() >= Target::kUtf8) return false;
-  Random& random = piece.random;
-  std::optional<size_t> index = piece.AnyStep(IsClose);
+bool ChangeCloseCode(MutationContext& context) {
+  if (context.row().generator != Generator::kFrames) return false;
+  Random& random = context.random;
+  std::optional<size_t> index = context.AnyStep(IsClose);
   if (!index) {
-    index = piece.AnyGap();
-    piece.Insert(*index, StepOf(GenerateClose(random), piece.AnyFlow()));
+    index = context.AnyGap();
+    context.Insert(*index, StepOf(GenerateClose(random), context.AnyFlow()));
   }
-  Step& step = piece.steps()[*index];
+  Step& step = context.steps()[*index];
   WireFrame frame = FrameOf(step);
   Bytes code;
   AppendBigEndian(code, AnyCloseCode(random), 2);

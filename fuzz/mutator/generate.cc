@@ -59,10 +59,10 @@ Scenario GenerateScenario(Target target, Random& random) {
   Scenario scenario;
   scenario.settings.role = random.Pick({Role::kServer, Role::kClient});
   Aim(scenario, target);
-  Workpiece piece{scenario, random};
-  ChooseKernels(piece);
-  for (size_t i = random.Between(1, 4); i > 0; --i) AddTraffic(piece);
-  for (size_t i = random.Below(5); i > 0; --i) ApplyAnyMutation(piece);
+  MutationContext context{scenario, random};
+  ChooseKernels(context);
+  for (size_t i = random.Between(1, 4); i > 0; --i) AddTraffic(context);
+  for (size_t i = random.Below(5); i > 0; --i) ApplyAnyMutation(context);
   Aim(scenario, target);
   Truncate(scenario, kEngineFormBound);
   return scenario;

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "fuzz/scenario/random.h"
+#include "fuzz/base/random.h"
 #include "fuzz/scenario/scenario.h"
 
 namespace wsfuzz {

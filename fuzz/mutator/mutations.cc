@@ -5,7 +5,7 @@ namespace {
 
 struct WeightedMutation {
   size_t weight;
-  bool (*apply)(Workpiece&);
+  bool (*apply)(MutationContext&);
 };
 
 constexpr WeightedMutation kMutations[] = {
@@ -47,13 +47,13 @@ constexpr size_t kTotalWeight = [] {
 
 }  // namespace
 
-void ApplyAnyMutation(Workpiece& piece) {
+void ApplyAnyMutation(MutationContext& context) {
   // This ends, as some mutations apply to every scenario.
   for (;;) {
-    size_t roll = piece.random.Below(kTotalWeight);
+    size_t roll = context.random.Below(kTotalWeight);
     const WeightedMutation* mutation = kMutations;
     for (; roll >= mutation->weight; ++mutation) roll -= mutation->weight;
-    if (mutation->apply(piece)) return;
+    if (mutation->apply(context)) return;
   }
 }
 

@@ -4,50 +4,50 @@
 #ifndef WSFUZZ_FUZZ_MUTATOR_MUTATIONS_H_
 #define WSFUZZ_FUZZ_MUTATOR_MUTATIONS_H_
 
-#include "fuzz/mutator/workpiece.h"
+#include "fuzz/mutator/mutation_context.h"
 
 namespace wsfuzz {
 
 // Picks among those below by weight, until one applies.
-void ApplyAnyMutation(Workpiece& piece);
+void ApplyAnyMutation(MutationContext& context);
 
 // traffic.cc: these keep a valid scenario valid.
-bool AddTraffic(Workpiece& piece);
-bool AddEnding(Workpiece& piece);
-bool Fragment(Workpiece& piece);
-bool MergeFragments(Workpiece& piece);
-bool PutControlBetweenFragments(Workpiece& piece);
-bool RepeatFrame(Workpiece& piece);
-bool Remask(Workpiece& piece);
-bool Heal(Workpiece& piece);
+bool AddTraffic(MutationContext& context);
+bool AddEnding(MutationContext& context);
+bool Fragment(MutationContext& context);
+bool MergeFragments(MutationContext& context);
+bool PutControlBetweenFragments(MutationContext& context);
+bool RepeatFrame(MutationContext& context);
+bool Remask(MutationContext& context);
+bool Heal(MutationContext& context);
 
 // breaches.cc: these break one rule, or come as near as they can.
-bool BreakHeader(Workpiece& piece);
-bool BreakSequence(Workpiece& piece);
-bool DeclareLength(Workpiece& piece);
-bool ChangeCloseCode(Workpiece& piece);
+bool BreakHeader(MutationContext& context);
+bool BreakSequence(MutationContext& context);
+bool DeclareLength(MutationContext& context);
+bool ChangeCloseCode(MutationContext& context);
 
 // payloads.cc
-bool Resize(Workpiece& piece);
-bool PlantCharacter(Workpiece& piece);
-bool PlantTextFlaw(Workpiece& piece);
-bool InterruptCharacter(Workpiece& piece);
-bool MutatePayloadBytes(Workpiece& piece);
+bool Resize(MutationContext& context);
+bool PlantCharacter(MutationContext& context);
+bool PlantTextFlaw(MutationContext& context);
+bool InterruptCharacter(MutationContext& context);
+bool MutatePayloadBytes(MutationContext& context);
 
 // ordering.cc
-bool Cut(Workpiece& piece);
-bool CallBetweenReads(Workpiece& piece);
-bool ReadInChunks(Workpiece& piece);
-bool PassBytes(Workpiece& piece);
-bool DropSteps(Workpiece& piece);
-bool MoveOrCopyStep(Workpiece& piece);
-bool LiftRawBytes(Workpiece& piece);
+bool Cut(MutationContext& context);
+bool CallBetweenReads(MutationContext& context);
+bool ReadInChunks(MutationContext& context);
+bool PassBytes(MutationContext& context);
+bool DropSteps(MutationContext& context);
+bool MoveOrCopyStep(MutationContext& context);
+bool LiftRawBytes(MutationContext& context);
 
-// surroundings.cc
-bool ChooseLimit(Workpiece& piece);
-bool ChooseRoom(Workpiece& piece);
-bool ChooseKernels(Workpiece& piece);
-bool ChooseKeysOrRole(Workpiece& piece);
+// settings.cc
+bool ChooseLimit(MutationContext& context);
+bool ChooseRoom(MutationContext& context);
+bool ChooseKernels(MutationContext& context);
+bool ChooseKeysOrRole(MutationContext& context);
 
 }  // namespace wsfuzz
 

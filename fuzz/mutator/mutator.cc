@@ -10,18 +10,18 @@ namespace wsfuzz {
 namespace {
 
 // An input costs time in proportion to its size, so the larger a parent is, the
-// fewer of its children keep that size. All sizes get about equal time.
-void MaybeShrink(Workpiece& piece) {
+// fewer of its children keep that size. That gives each size about equal time.
+void MaybeShrink(MutationContext& context) {
   constexpr uint64_t kCheapSize = 512;
   constexpr size_t kCheapSteps = 24;
-  Random& random = piece.random;
-  std::vector<Step>& steps = piece.steps();
+  Random& random = context.random;
+  std::vector<Step>& steps = context.steps();
   if (random.Below(steps.size() + 1) > kCheapSteps) {
     const auto kept =
         steps.begin() + static_cast<ptrdiff_t>(random.Below(kCheapSteps / 2));
     steps.erase(kept, steps.end() - kCheapSteps / 4);
   }
-  if (random.Next() % (ExpandedSize(piece.scenario) + 1) <= 2 * kCheapSize) {
+  if (random.Next() % (ExpandedSize(context.scenario) + 1) <= 2 * kCheapSize) {
     return;
   }
   for (Step& step : steps) {
@@ -50,8 +50,8 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
     return EncodeWithin(fresh, max_size);
   }
   Scenario scenario = DecodeEngineForm(input, target);
-  Workpiece piece{scenario, random, mutate_bytes};
-  MaybeShrink(piece);
+  MutationContext context{scenario, random, mutate_bytes};
+  MaybeShrink(context);
   if (mutate_bytes && random.OneIn(6)) {
     Bytes bytes = EncodeWithin(scenario, max_size);
     const size_t size = bytes.size();
@@ -61,7 +61,7 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
     scenario = DecodeEngineForm(bytes, target);
   } else {
     for (size_t i = random.Pick({1U, 1U, 2U, 3U}); i > 0; --i) {
-      ApplyAnyMutation(piece);
+      ApplyAnyMutation(context);
     }
   }
   return EncodeWithin(scenario, max_size);
@@ -71,9 +71,9 @@ Bytes CrossOver(ByteView first, ByteView second, Target target, size_t max_size,
                 Random& random) {
   Scenario scenario = DecodeEngineForm(first, target);
   const Scenario donor = DecodeEngineForm(second, target);
-  Workpiece piece{scenario, random};
-  std::vector<Step>& steps = piece.steps();
-  const size_t gap = piece.AnyGap();
+  MutationContext context{scenario, random};
+  std::vector<Step>& steps = context.steps();
+  const size_t gap = context.AnyGap();
   if (random.OneIn(2)) steps.resize(gap);
   const size_t start =
       random.OneIn(2) ? 0 : random.Below(donor.steps.size() + 1);
@@ -81,7 +81,7 @@ Bytes CrossOver(ByteView first, ByteView second, Target target, size_t max_size,
                donor.steps.begin() + static_cast<ptrdiff_t>(start),
                donor.steps.end());
   if (random.OneIn(3)) scenario.settings = donor.settings;
-  MaybeShrink(piece);
+  MaybeShrink(context);
   return EncodeWithin(scenario, max_size);
 }
 

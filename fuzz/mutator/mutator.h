@@ -5,9 +5,9 @@
 
 #include <cstddef>
 
-#include "fuzz/mutator/workpiece.h"
-#include "fuzz/scenario/bytes.h"
-#include "fuzz/scenario/random.h"
+#include "fuzz/base/bytes.h"
+#include "fuzz/base/random.h"
+#include "fuzz/mutator/mutation_context.h"
 #include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {

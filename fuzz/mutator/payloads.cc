@@ -11,14 +11,14 @@ namespace {
 // A step's data, less the code if it is a Close's.
 class Payload {
  public:
-  static std::optional<Payload> Any(Workpiece& piece) {
-    const std::optional<size_t> index = piece.AnyStep([](const Step& step) {
+  static std::optional<Payload> Any(MutationContext& context) {
+    const std::optional<size_t> index = context.AnyStep([](const Step& step) {
       const auto* send = std::get_if<Send>(&step);
       return send ? send->opcode != Opcode::kClose || send->code
                   : DataOf(step) != nullptr;
     });
     if (!index) return std::nullopt;
-    return Payload(piece.steps()[*index]);
+    return Payload(context.steps()[*index]);
   }
 
   bool is_control() const { return is_control_; }
@@ -68,10 +68,10 @@ Data Filler(uint64_t size) { return Data(AsBytes("a"), size); }
 
 // Between two characters, so that the text is sound up to that place. At times
 // it is padded, so that a block of a bulk loop ends `edge` bytes into it.
-bool Plant(Workpiece& piece, const Data& planted, uint64_t edge) {
-  std::optional<Payload> payload = Payload::Any(piece);
+bool Plant(MutationContext& context, const Data& planted, uint64_t edge) {
+  std::optional<Payload> payload = Payload::Any(context);
   if (!payload) return false;
-  Random& random = piece.random;
+  Random& random = context.random;
   const uint64_t place =
       payload->CharacterStart(AnyPlace(payload->size(), random));
   if (random.OneIn(3)) {
@@ -87,16 +87,16 @@ bool Plant(Workpiece& piece, const Data& planted, uint64_t edge) {
   return true;
 }
 
-bool Plant(Workpiece& piece, const Bytes& bytes) {
-  return Plant(piece, Data(bytes), piece.random.Below(bytes.size() + 1));
+bool Plant(MutationContext& context, const Bytes& bytes) {
+  return Plant(context, Data(bytes), context.random.Below(bytes.size() + 1));
 }
 
 }  // namespace
 
-bool Resize(Workpiece& piece) {
-  std::optional<Payload> payload = Payload::Any(piece);
+bool Resize(MutationContext& context) {
+  std::optional<Payload> payload = Payload::Any(context);
   if (!payload) return false;
-  Random& random = piece.random;
+  Random& random = context.random;
   size_t size = AnySize(random);
   if (payload->is_control() && !random.OneIn(8)) {
     size = random.OneIn(3) ? random.Between(123, 127) : AnyControlSize(random);
@@ -114,46 +114,46 @@ bool Resize(Workpiece& piece) {
   return true;
 }
 
-bool PlantCharacter(Workpiece& piece) {
-  return Plant(piece, AnyCharacter(piece.random));
+bool PlantCharacter(MutationContext& context) {
+  return Plant(context, AnyCharacter(context.random));
 }
 
-bool PlantTextFlaw(Workpiece& piece) {
-  return Plant(piece, AnyTextFlaw(piece.random));
+bool PlantTextFlaw(MutationContext& context) {
+  return Plant(context, AnyTextFlaw(context.random));
 }
 
 // A validator must remember an open character across all that it skips: a run
 // of ASCII, or the end of the payload.
-bool InterruptCharacter(Workpiece& piece) {
-  Random& random = piece.random;
+bool InterruptCharacter(MutationContext& context) {
+  Random& random = context.random;
   Data character;
   while (character.size() < 2) character = Data(AnyCharacter(random));
   const uint64_t head =
       random.Between(1, static_cast<size_t>(character.size()) - 1);
   Data planted = character.Slice(0, head);
   if (random.OneIn(3)) {
-    std::optional<Payload> payload = Payload::Any(piece);
+    std::optional<Payload> payload = Payload::Any(context);
     if (payload) payload->Replace(payload->size(), 0, planted);
     return payload.has_value();
   }
   planted.Add(
       Filler(random.OneIn(3) ? random.Between(1, 200) : AnyBlockSize(random)));
   planted.Add(character.Slice(head));
-  return Plant(piece, planted, head);
+  return Plant(context, planted, head);
 }
 
-bool MutatePayloadBytes(Workpiece& piece) {
-  std::optional<Payload> payload = Payload::Any(piece);
+bool MutatePayloadBytes(MutationContext& context) {
+  std::optional<Payload> payload = Payload::Any(context);
   if (!payload || payload->size() == 0) return false;
   constexpr size_t kWindow = 16;
-  const uint64_t start = AnyPlace(payload->size() - 1, piece.random);
+  const uint64_t start = AnyPlace(payload->size() - 1, context.random);
   Bytes window = payload->Slice(start, kWindow).Expand();
   const size_t size = window.size();
-  if (piece.mutate_bytes) {
+  if (context.mutate_bytes) {
     window.resize(2 * kWindow);
-    window.resize(piece.mutate_bytes(window.data(), size, window.size()));
+    window.resize(context.mutate_bytes(window.data(), size, window.size()));
   } else {
-    window[0] = piece.random.Byte();
+    window[0] = context.random.Byte();
   }
   payload->Replace(start, size, Data(window));
   return true;

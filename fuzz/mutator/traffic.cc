@@ -20,29 +20,30 @@ bool IsDataFrameOrCall(const Step& step) {
 }
 
 // Returns the gap after the step, and after any read that goes with it.
-size_t InsertFrame(Workpiece& piece, size_t gap, WireFrame frame, Flow flow) {
-  const bool is_masked = piece.scenario.settings.role == Role::kServer;
-  if (is_masked && piece.random.OneIn(3)) frame.key = AnyKey(piece.random);
-  piece.Insert(gap++, StepOf(frame, flow));
-  if (!flow.sender && piece.random.OneIn(2)) piece.Insert(gap++, Read{});
+size_t InsertFrame(MutationContext& context, size_t gap, WireFrame frame,
+                   Flow flow) {
+  const bool is_masked = context.scenario.settings.role == Role::kServer;
+  if (is_masked && context.random.OneIn(3)) frame.key = AnyKey(context.random);
+  context.Insert(gap++, StepOf(frame, flow));
+  if (!flow.sender && context.random.OneIn(2)) context.Insert(gap++, Read{});
   return gap;
 }
 
 // Splits the step at `index` in two, and returns the gap between them.
-size_t SplitFrame(Workpiece& piece, size_t index) {
-  const Flow flow = *Flow::Of(piece.steps()[index]);
-  WireFrame first = FrameOf(piece.steps()[index]);
+size_t SplitFrame(MutationContext& context, size_t index) {
+  const Flow flow = *Flow::Of(context.steps()[index]);
+  WireFrame first = FrameOf(context.steps()[index]);
   const uint64_t size = first.data.size();
   // An empty fragment skips all that is done for each byte.
-  const uint64_t place = piece.random.OneIn(5)
-                             ? piece.random.Pick({uint64_t{0}, size, size})
-                             : AnyPlace(size, piece.random);
+  const uint64_t place = context.random.OneIn(5)
+                             ? context.random.Pick({uint64_t{0}, size, size})
+                             : AnyPlace(size, context.random);
   const WireFrame second{.opcode = Opcode::kContinuation,
                          .fin = std::exchange(first.fin, false),
                          .data = first.data.Slice(place)};
   first.data = first.data.Slice(0, place);
-  piece.steps()[index] = StepOf(first, flow);
-  InsertFrame(piece, index + 1, second, flow);
+  context.steps()[index] = StepOf(first, flow);
+  InsertFrame(context, index + 1, second, flow);
   return index + 1;
 }
 
@@ -65,21 +66,28 @@ void HealFrame(WireFrame& frame, bool inside_message, Role role) {
 
 }  // namespace
 
-bool AddTraffic(Workpiece& piece) {
-  Random& random = piece.random;
-  size_t gap = piece.AnyGap();
-  if (piece.target() >= Target::kUtf8) {
-    const auto make = piece.target() == Target::kUtf8 ? AnyText : AnyBinary;
-    piece.Insert(gap, WireBytes{make(AnySize(random), random)});
+bool AddTraffic(MutationContext& context) {
+  Random& random = context.random;
+  size_t gap = context.AnyGap();
+  const auto add_bytes = [&](auto make) {
+    context.Insert(gap, WireBytes{make(AnySize(random), random)});
     return true;
+  };
+  switch (context.row().generator) {
+    case Generator::kText:
+      return add_bytes(AnyText);
+    case Generator::kBinary:
+      return add_bytes(AnyBinary);
+    case Generator::kFrames:
+      break;
   }
-  const Flow flow = piece.AnyFlow();
+  const Flow flow = context.AnyFlow();
   if (random.OneIn(4)) {
-    InsertFrame(piece, gap, GeneratePingOrPong(random), flow);
+    InsertFrame(context, gap, GeneratePingOrPong(random), flow);
     return true;
   }
   std::vector<WireFrame> frames = GenerateMessage(random);
-  if (piece.OpenMessage(gap, flow)) {
+  if (context.OpenMessage(gap, flow)) {
     frames = {{.opcode = Opcode::kContinuation,
                .fin = random.OneIn(2),
                .data = AnyText(AnySize(random), random)}};
@@ -87,33 +95,33 @@ bool AddTraffic(Workpiece& piece) {
     frames.pop_back();
   }
   for (const WireFrame& frame : frames) {
-    gap = InsertFrame(piece, gap, frame, flow);
+    gap = InsertFrame(context, gap, frame, flow);
   }
   return true;
 }
 
-bool AddEnding(Workpiece& piece) {
-  if (piece.target() >= Target::kUtf8) return false;
-  const size_t gap = piece.AnyGap();
-  if (piece.random.OneIn(5) && Plays(piece.target(), EndOfTransport{})) {
-    piece.Insert(gap, EndOfTransport{});
-    if (!piece.random.OneIn(4)) piece.Insert(gap, Read{});
+bool AddEnding(MutationContext& context) {
+  if (context.row().generator != Generator::kFrames) return false;
+  const size_t gap = context.AnyGap();
+  if (context.random.OneIn(5) && Plays(context.target(), EndOfTransport{})) {
+    context.Insert(gap, EndOfTransport{});
+    if (!context.random.OneIn(4)) context.Insert(gap, Read{});
   } else {
-    InsertFrame(piece, gap, GenerateClose(piece.random), piece.AnyFlow());
+    InsertFrame(context, gap, GenerateClose(context.random), context.AnyFlow());
   }
   return true;
 }
 
-bool Fragment(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyStep(IsDataFrameOrCall);
-  if (index) SplitFrame(piece, *index);
+bool Fragment(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep(IsDataFrameOrCall);
+  if (index) SplitFrame(context, *index);
   return index.has_value();
 }
 
-bool MergeFragments(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyStep(IsDataFrameOrCall);
+bool MergeFragments(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep(IsDataFrameOrCall);
   if (!index) return false;
-  std::vector<Step>& steps = piece.steps();
+  std::vector<Step>& steps = context.steps();
   const Flow flow = *Flow::Of(steps[*index]);
   const auto next =
       std::find_if(steps.begin() + static_cast<ptrdiff_t>(*index) + 1,
@@ -129,66 +137,69 @@ bool MergeFragments(Workpiece& piece) {
   return true;
 }
 
-bool PutControlBetweenFragments(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyStep(IsDataFrameOrCall);
+bool PutControlBetweenFragments(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep(IsDataFrameOrCall);
   if (!index) return false;
-  const Step& step = piece.steps()[*index];
+  const Step& step = context.steps()[*index];
   const Flow flow = *Flow::Of(step);
-  const size_t gap = FrameOf(step).fin ? SplitFrame(piece, *index) : *index + 1;
-  const auto make = piece.random.OneIn(6) ? GenerateClose : GeneratePingOrPong;
-  InsertFrame(piece, gap, make(piece.random), flow);
+  const size_t gap =
+      FrameOf(step).fin ? SplitFrame(context, *index) : *index + 1;
+  const auto make =
+      context.random.OneIn(6) ? GenerateClose : GeneratePingOrPong;
+  InsertFrame(context, gap, make(context.random), flow);
   return true;
 }
 
 // Counters and fixed-size queues give way only after many of one thing.
-bool RepeatFrame(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyFrameOrCall();
+bool RepeatFrame(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyFrameOrCall();
   if (!index) return false;
-  Random& random = piece.random;
-  const Flow flow = *Flow::Of(piece.steps()[*index]);
-  WireFrame frame = FrameOf(piece.steps()[*index]);
+  Random& random = context.random;
+  const Flow flow = *Flow::Of(context.steps()[*index]);
+  WireFrame frame = FrameOf(context.steps()[*index]);
   frame.data = frame.data.Slice(0, random.Pick({0U, 1U, 4U, 130U}));
   if (!frame.fin && StartsMessage(frame.opcode)) {
     frame.opcode = Opcode::kContinuation;
   }
   const size_t scale = random.Below(random.OneIn(24) ? 12 : 8);
   const size_t count = (size_t{2} << scale) + random.Below(3) - 1;
-  if (flow.sender || count < 8 || !Plays(piece.target(), WireBytes{})) {
+  if (flow.sender || count < 8 || !Plays(context.target(), WireBytes{})) {
     constexpr size_t kMostSteps = 300;
-    piece.steps().insert(
-        piece.steps().begin() + static_cast<ptrdiff_t>(*index) + 1,
+    context.steps().insert(
+        context.steps().begin() + static_cast<ptrdiff_t>(*index) + 1,
         std::min(count, kMostSteps), StepOf(frame, flow));
   } else {
-    const Bytes wire = Expand({piece.scenario.settings, {frame}}).wire;
-    piece.Insert(*index + 1, WireBytes{Data(wire, count)});
+    const Bytes wire = Expand({context.scenario.settings, {frame}}).wire;
+    context.Insert(*index + 1, WireBytes{Data(wire, count)});
   }
   return true;
 }
 
-bool Remask(Workpiece& piece) {
-  const std::optional<size_t> index = piece.AnyStep(
+bool Remask(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep(
       [](const Step& step) { return std::holds_alternative<WireFrame>(step); });
-  if (!index || piece.scenario.settings.role != Role::kServer) return false;
-  auto& frame = std::get<WireFrame>(piece.steps()[*index]);
-  frame.key = AnyKey(piece.random);
+  if (!index || context.scenario.settings.role != Role::kServer) return false;
+  auto& frame = std::get<WireFrame>(context.steps()[*index]);
+  frame.key = AnyKey(context.random);
   frame.unmasked = false;
   return true;
 }
 
-// Most of a corpus ends in a failure or a Close. Mending it opens the way on.
-bool Heal(Workpiece& piece) {
-  const Scenario before = piece.scenario;
-  const Role role = piece.scenario.settings.role;
-  std::erase(piece.steps(), Step(EndOfTransport{}));
+// Most of a corpus ends in a failure or a Close. Repairing that lets later
+// steps run.
+bool Heal(MutationContext& context) {
+  const Scenario before = context.scenario;
+  const Role role = context.scenario.settings.role;
+  std::erase(context.steps(), Step(EndOfTransport{}));
   bool inside_message = false;
-  for (Step& step : piece.steps()) {
+  for (Step& step : context.steps()) {
     auto* frame = std::get_if<WireFrame>(&step);
     if (!frame) continue;
     HealFrame(*frame, inside_message, role);
     if (!IsControl(frame->opcode)) inside_message = !frame->fin;
   }
-  if (piece.random.OneIn(2)) piece.scenario.settings.limit = kDefaultLimit;
-  return piece.scenario != before;
+  if (context.random.OneIn(2)) context.scenario.settings.limit = kDefaultLimit;
+  return context.scenario != before;
 }
 
 }  // namespace wsfuzz

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/scenario/unicode.h"
+#include "fuzz/protocol/unicode.h"
 
 namespace wsfuzz {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "fuzz/base/random.h"
+#include "fuzz/protocol/frame_codec.h"
 #include "fuzz/scenario/data.h"
-#include "fuzz/scenario/frame_codec.h"
-#include "fuzz/scenario/random.h"
 
 namespace wsfuzz {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fuzz/scenario/bytes.h"
+#include "fuzz/base/bytes.h"
 
 namespace wsfuzz {
 

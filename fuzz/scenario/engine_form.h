@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "fuzz/scenario/bytes.h"
+#include "fuzz/base/bytes.h"
 #include "fuzz/scenario/scenario.h"
 
 namespace wsfuzz {

@@ -10,19 +10,18 @@ namespace {
 
 // The step that `wire` begins with, and how many bytes it stands for.
 std::pair<Step, size_t> LiftFirst(ByteView wire, const Settings& settings) {
-  const Header header = ParseHeader(wire);
+  ByteCursor rest(wire);
+  const auto [header, masked, is_whole] = TakeFrame(rest);
   if (!Plays(settings.target, WireFrame{}) || wire.size() < header.size()) {
     return {WireBytes{Fold(wire)}, wire.size()};
   }
   Bytes payload;
-  AppendMasked(payload,
-               ByteCursor(wire.subspan(header.size())).Take(header.length),
-               header.key);
+  AppendMasked(payload, masked, header.key);
   WireFrame frame{.opcode = header.opcode,
                   .fin = header.fin,
                   .rsv = header.rsv,
                   .data = Fold(payload)};
-  if (payload.size() != header.length) frame.length = header.length;
+  if (!is_whole) frame.length = header.length;
   if (header.form != ShortestForm(header.length)) frame.form = header.form;
   if (header.key != frame.HeaderFor(settings.role).key) {
     frame.key = header.key;
@@ -34,7 +33,9 @@ std::pair<Step, size_t> LiftFirst(ByteView wire, const Settings& settings) {
 class Lifter {
  public:
   explicit Lifter(const Scenario& scenario)
-      : script_(Expand(scenario)), lifted_{scenario.settings} {}
+      : steps_(scenario.steps),
+        script_(Expand(scenario)),
+        lifted_{scenario.settings} {}
 
   Scenario Lift() && {
     for (const Reads& reads : script_.reads) {
@@ -63,15 +64,12 @@ class Lifter {
     for (; calls_ < script_.calls.size(); ++calls_) {
       const Call& call = script_.calls[calls_];
       if (call.offset > read_) return;
-      if (call.ends_transport) {
-        lifted_.steps.emplace_back(EndOfTransport{});
-      } else {
-        lifted_.steps.emplace_back(Send{lifted_.settings.role, call.opcode,
-                                        call.fin, call.code, Fold(call.data)});
-      }
+      Step& step = lifted_.steps.emplace_back(steps_[call.step]);
+      if (Data* data = DataOf(step)) *data = Fold(data->Expand());
     }
   }
 
+  const std::vector<Step>& steps_;
   const Script script_;
   Scenario lifted_;
   size_t on_wire_ = 0;

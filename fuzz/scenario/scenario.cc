@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "fuzz/base/visit.h"
+
 namespace wsfuzz {
 namespace {
 
-template <typename... Kinds>
-bool IsAnyOf(const Step& step) {
-  return (std::holds_alternative<Kinds>(step) || ...);
-}
-
 uint64_t HeaderAllowance(const Step& step) {
-  return IsAnyOf<WireFrame>(step) ? kLongestHeader : 0;
+  return std::holds_alternative<WireFrame>(step) ? kLongestHeader : 0;
 }
 
 }  // namespace
@@ -31,10 +28,10 @@ Header WireFrame::HeaderFor(Role receiver) const {
 }
 
 const Data* DataOf(const Step& step) {
-  if (const auto* bytes = std::get_if<WireBytes>(&step)) return &bytes->data;
-  if (const auto* frame = std::get_if<WireFrame>(&step)) return &frame->data;
-  if (const auto* send = std::get_if<Send>(&step)) return &send->data;
-  return nullptr;
+  return Visit(step, [](const auto& typed) -> const Data* {
+    if constexpr (requires { typed.data; }) return &typed.data;
+    return nullptr;
+  });
 }
 
 Data* DataOf(Step& step) {
@@ -45,7 +42,7 @@ uint64_t WireSize(const Step& step, Role receiver) {
   if (const auto* frame = std::get_if<WireFrame>(&step)) {
     return frame->HeaderFor(receiver).size() + frame->data.size();
   }
-  return IsAnyOf<WireBytes>(step) ? DataOf(step)->size() : 0;
+  return std::holds_alternative<WireBytes>(step) ? DataOf(step)->size() : 0;
 }
 
 uint64_t ExpandedSize(const Step& step) {
@@ -75,35 +72,14 @@ void Truncate(Scenario& scenario, uint64_t bound) {
   scenario.steps = std::move(kept);
 }
 
-bool Plays(Target target, const Step& step) {
-  switch (target) {
-    case Target::kServer:
-    case Target::kClient:
-      return !IsAnyOf<Pass>(step);
-    case Target::kPair:
-      return IsAnyOf<Send, Pass>(step);
-    case Target::kDecoder:
-      return IsAnyOf<WireBytes, WireFrame, Read>(step);
-    case Target::kEncoder:
-      return IsAnyOf<WireFrame>(step);
-    case Target::kUtf8:
-    case Target::kMask:
-      return IsAnyOf<WireBytes, Read>(step);
-  }
-  return false;
-}
-
 void Aim(Scenario& scenario, Target target) {
   Settings& settings = scenario.settings;
   settings.target = target;
-  if (target == Target::kClient) {
-    settings.role = Role::kClient;
-  } else if (target != Target::kDecoder && target != Target::kEncoder) {
-    settings.role = Role::kServer;
-  }
+  const TargetRow& row = RowOf(target);
+  if (!row.settings.Has(Setting::kRole)) settings.role = row.role;
   std::erase_if(scenario.steps,
                 [&](const Step& step) { return !Plays(target, step); });
-  if (target == Target::kPair) return;
+  if (row.examiner == Examiner::kPair) return;
   for (Step& step : scenario.steps) {
     if (auto* send = std::get_if<Send>(&step)) send->side = settings.role;
   }

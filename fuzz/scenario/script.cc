@@ -2,22 +2,19 @@
 
 #include <algorithm>
 
+#include "fuzz/base/visit.h"
+
 namespace wsfuzz {
 
-Bytes Call::Payload() const {
+Bytes SendCall::Payload() const {
   Bytes payload;
   if (code) AppendBigEndian(payload, *code, 2);
   Append(payload, data);
   return payload;
 }
 
-Call MakeCall(const Send& send, size_t offset, size_t step) {
-  return {.offset = offset,
-          .step = step,
-          .opcode = send.opcode,
-          .fin = send.fin,
-          .code = send.code,
-          .data = send.data.Expand()};
+SendCall Expand(const Send& send) {
+  return {send.opcode, send.fin, send.code, send.data.Expand()};
 }
 
 size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads) {
@@ -42,28 +39,58 @@ Script Expand(const Scenario& scenario) {
   size_t offset = 0;
   Bytes payload;
   for (size_t i = 0; i < scenario.steps.size(); ++i) {
-    const Step& step = scenario.steps[i];
-    if (const auto* bytes = std::get_if<WireBytes>(&step)) {
-      bytes->data.ExpandInto(script.wire);
-    } else if (const auto* frame = std::get_if<WireFrame>(&step)) {
-      const Header header = frame->HeaderFor(scenario.settings.role);
-      AppendHeader(script.wire, header);
-      payload.clear();
-      frame->data.ExpandInto(payload);
-      AppendMasked(script.wire, payload, header.key);
-    } else if (const auto* read = std::get_if<Read>(&step)) {
-      offset += AddReads(*read, script.wire.size() - offset, script.reads);
-    } else if (const auto* send = std::get_if<Send>(&step)) {
-      script.calls.push_back(MakeCall(*send, offset, i));
-    } else if (std::holds_alternative<EndOfTransport>(step)) {
-      script.calls.push_back(
-          {.offset = offset, .ends_transport = true, .step = i});
-    }
+    Visit(
+        scenario.steps[i],
+        [&](const WireBytes& bytes) { bytes.data.ExpandInto(script.wire); },
+        [&](const WireFrame& frame) {
+          const Header header = frame.HeaderFor(scenario.settings.role);
+          AppendHeader(script.wire, header);
+          payload.clear();
+          frame.data.ExpandInto(payload);
+          AppendMasked(script.wire, payload, header.key);
+        },
+        [&](const Read& read) {
+          offset += AddReads(read, script.wire.size() - offset, script.reads);
+        },
+        [&](const Send& send) {
+          script.calls.push_back({offset, i, Expand(send)});
+        },
+        [&](const TransportEvent auto& event) {
+          script.calls.push_back({offset, i, event});
+        },
+        [](const Pass& /*of_a_pair*/) {});
   }
   if (offset < script.wire.size()) {
     script.reads.push_back({.size = script.wire.size() - offset});
   }
   return script;
+}
+
+std::vector<Encoding> EncodingsOf(const Scenario& scenario) {
+  std::vector<Encoding> encodings;
+  for (const Step& step : scenario.steps) {
+    const auto& frame = std::get<WireFrame>(step);
+    Encoding encoding{.header = frame.HeaderFor(scenario.settings.role)};
+    encoding.header.rsv = 0;
+    encoding.header.form = ShortestForm(encoding.header.length);
+    const Header& header = encoding.header;
+    const bool is_bad_control =
+        IsControl(header.opcode) &&
+        (!header.fin || header.length > kLongestControlPayload);
+    if (!IsDefined(header.opcode) || is_bad_control) continue;
+    encoding.room = encoding.header.size();
+    if (!frame.length) {
+      encoding.payload = frame.data.Expand();
+      encoding.room += encoding.payload->size();
+    }
+    if (const auto room = scenario.settings.room;
+        room && *room < encoding.room) {
+      encodings.push_back(encoding);
+      encodings.back().room = static_cast<size_t>(*room);
+    }
+    encodings.push_back(std::move(encoding));
+  }
+  return encodings;
 }
 
 }  // namespace wsfuzz

@@ -16,16 +16,8 @@ namespace wsfuzz {
 // Something done on our side, between two reads.
 struct Call {
   size_t offset = 0;  // How many bytes were received before it.
-  bool ends_transport = false;
-  size_t step = 0;  // Its index in the scenario.
-  // Otherwise it sends:
-  Opcode opcode = Opcode::kText;
-  bool fin = true;
-  std::optional<uint16_t> code;
-  Bytes data;
-
-  // What its frame would carry: a Close's code, then the data.
-  Bytes Payload() const;
+  size_t step = 0;    // Its index in the scenario.
+  Action action;
 };
 
 // `count` reads of `size` bytes each.
@@ -52,13 +44,24 @@ struct Script {
   std::vector<UnplayedStep> unplayed;
 };
 
-Call MakeCall(const Send& send, size_t offset, size_t step = 0);
+SendCall Expand(const Send& send);
 
 // Adds the reads that `read` makes of `available` bytes. Returns their sum.
 size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads);
 
 // For every target but the pair, whose bytes arise as it is played.
 Script Expand(const Scenario& scenario);
+
+// One call to the encoder.
+struct Encoding {
+  Header header;
+  std::optional<Bytes> payload;  // Unset: the header alone is asked for.
+  size_t room = 0;
+};
+
+// The calls for those frames of `scenario` that an encoder can be asked for:
+// with the scenario's room where that is too little, then with just enough.
+std::vector<Encoding> EncodingsOf(const Scenario& scenario);
 
 }  // namespace wsfuzz
 

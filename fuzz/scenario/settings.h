@@ -10,47 +10,25 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/scenario/frame_codec.h"
+#include "fuzz/base/strings.h"
+#include "fuzz/protocol/frame_codec.h"
+#include "fuzz/scenario/targets.h"
 
 namespace wsfuzz {
 
-// The values of these three are part of the engine form.
-enum class Role : uint8_t { kServer, kClient };
+// The values are part of the engine form.
 enum class KernelPath : uint8_t { kBest, kPortable, kAvx2, kAvx512 };
-enum class Target : uint8_t {
-  kServer,
-  kClient,
-  kPair,
-  kDecoder,
-  kEncoder,
-  kUtf8,
-  kMask,
-};
 
 inline constexpr std::array<std::string_view, 2> kRoleNames = {"server",
                                                                "client"};
 inline constexpr std::array<std::string_view, 4> kKernelPathNames = {
     "best", "portable", "avx2", "avx512"};
-inline constexpr std::array<std::string_view, 7> kTargetNames = {
-    "server", "client", "pair", "decoder", "encoder", "utf8", "mask"};
 
 constexpr std::string_view Name(Role role) {
   return kRoleNames[static_cast<size_t>(role)];
 }
 constexpr std::string_view Name(KernelPath path) {
   return kKernelPathNames[static_cast<size_t>(path)];
-}
-constexpr std::string_view Name(Target target) {
-  return kTargetNames[static_cast<size_t>(target)];
-}
-
-template <typename Enum>
-constexpr std::optional<Enum> FindByName(
-    std::span<const std::string_view> names, std::string_view name) {
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == name) return static_cast<Enum>(i);
-  }
-  return std::nullopt;
 }
 
 constexpr Role Peer(Role role) {

@@ -25,6 +25,8 @@ std::variant<Scenario, TextMistake> ReadTextForm(std::string_view text);
 
 // Reading the result gives an aimed scenario back. It is printable ASCII.
 std::string WriteTextForm(const Scenario& scenario);
+// One line of it, without its end.
+std::string WriteStep(const Step& step, Target target);
 
 }  // namespace wsfuzz
 

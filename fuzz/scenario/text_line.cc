@@ -5,8 +5,8 @@
 #include <charconv>
 #include <utility>
 
-#include "fuzz/scenario/strings.h"
-#include "fuzz/scenario/unicode.h"
+#include "fuzz/base/strings.h"
+#include "fuzz/protocol/unicode.h"
 
 namespace wsfuzz {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "fuzz/protocol/frame_codec.h"
 #include "fuzz/scenario/data.h"
-#include "fuzz/scenario/frame_codec.h"
 
 namespace wsfuzz {
 

@@ -9,12 +9,11 @@ root=$(dirname "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")")
 source "$root/tools/oss-fuzz/configure.sh"
 : "${OUT:?}"
 
-read -r -a targets <<<"${WSFUZZ_TARGETS:-server client pair decoder encoder utf8 mask}"
+read -r -a targets <<<"${WSFUZZ_TARGETS:-$(basename -s .dict "$root"/dictionaries/*.dict | xargs)}"
 
 write_seed_archive() {
-  local target=$1 archive=$2 folder=$build/seeds/$1 lenders=("$1") seeds
-  case $target in server | client | decoder) lenders=(server client decoder) ;; esac
-  mapfile -d '' seeds < <(find "${lenders[@]/#/$root/seeds/}" -name '*.ws' -print0 | sort -z)
+  local target=$1 archive=$2 folder=$build/seeds/$1 seeds
+  mapfile -d '' seeds < <(find "$root/seeds" -name '*.ws' -print0 | sort -z)
   rm -rf "$folder" "$archive"
   mkdir -p "$folder"
   # In a coverage build the converter writes a profile too.

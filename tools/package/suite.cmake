@@ -1,7 +1,7 @@
 # Installs the command, its data and the fuzz builds. They need different flags,
 # so each comes from the build folder of its own preset.
 #
-# tools/command/subject/checkout.cc reads this layout.
+# tools/command/implementation/checkout.cc reads this layout.
 
 set(WSFUZZ_PACKAGE_BUILDS address afl CACHE STRING
     "The presets whose fuzz targets are installed")

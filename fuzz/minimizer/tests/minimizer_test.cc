@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/minimizer/minimize.h"
 #include "fuzz/scenario/script.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 #include "fuzz/scenario/text_form.h"
 
@@ -34,7 +34,7 @@ std::string FirstFault(const Scenario& scenario) {
     if (payload.size() > 2000) return "long";
     if (payload.size() == script.settings.limit) return "at the limit";
     if (header.opcode == Opcode::kPong && !script.calls.empty() &&
-        script.calls.back().ends_transport &&
+        std::holds_alternative<EndOfTransport>(script.calls.back().action) &&
         script.calls.back().offset >= offset) {
       return "pong before eof";
     }
@@ -172,7 +172,7 @@ Reproduces NeedsPartsOf(const Scenario& scenario, Random& random) {
   return [needed](const Scenario& candidate) {
     size_t found = 0;
     for (const Call& call : Expand(candidate).calls) {
-      for (const uint8_t byte : call.data) {
+      for (const uint8_t byte : std::get<SendCall>(call.action).data) {
         found += found < needed.size() && byte == needed[found] ? 1U : 0U;
       }
     }

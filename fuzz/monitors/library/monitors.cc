@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/endpoints/abilities.h"
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz::library {
 namespace {
@@ -11,111 +10,119 @@ namespace {
 // A length in too long a form means just what the short form does. So once a
 // library has acted on such a frame, the rest can be judged as if it were
 // valid.
-bool ActsPastLongForm(const Reading& reading) {
-  const auto has_surplus = [](const auto& duties, const auto& acts) {
-    const std::optional<Mismatch> mismatch = FirstMismatch(duties, acts);
+bool ActsPastLongForm(const ReferenceParse& parse) {
+  const auto has_surplus = [](const auto& expectations, const auto& acts) {
+    const std::optional<Mismatch> mismatch = FirstMismatch(expectations, acts);
     return mismatch && mismatch->is_surplus;
   };
-  return reading.suspect && reading.suspect->rule == Id::kF09 &&
-         (has_surplus(reading.messages, reading.delivered) ||
-          has_surplus(reading.pings, reading.reported_pings) ||
-          has_surplus(reading.pongs, reading.reported_pongs));
+  return parse.suspect && parse.suspect->rule == Id::kF09 &&
+         (has_surplus(parse.messages, parse.delivered) ||
+          has_surplus(parse.pings, parse.reported_pings) ||
+          has_surplus(parse.pongs, parse.reported_pongs));
 }
 
 // F-11: what one side finished sending is what the other was delivered.
-void RequireRoundTrip(const Reading& sender, const Reading& receiver,
-                      bool drained, Jury& jury) {
+void RequireRoundTrip(const ReferenceParse& sender,
+                      const ReferenceParse& receiver, bool drained,
+                      Reporter& reporter) {
   if (sender.output.garbled != kNoMoment || !sender.output.faults.empty()) {
     return;
   }
-  std::vector<Duty> due = sender.calls.messages;
+  std::vector<Expectation> due = sender.calls.messages;
   bool is_heard = drained && !receiver.calls.close;
-  for (Duty& duty : due) {
-    is_heard &= duty.payload.size() <= receiver.script.settings.limit;
-    duty.owed &= is_heard;
-    duty.at = {};
-    if (duty.owed) jury.Arose(Id::kF11);
+  for (Expectation& expectation : due) {
+    is_heard &= expectation.payload.size() <= receiver.script.settings.limit;
+    expectation.owed &= is_heard;
+    expectation.at = {};
+    if (expectation.owed) reporter.Exercised(Id::kF11);
   }
   if (const auto mismatch = FirstMismatch(due, receiver.delivered)) {
-    jury.Object(Ground::kMust, Id::kF11, mismatch->at(),
-                !mismatch->act   ? "message lost"
-                : mismatch->duty ? "message changed"
-                                 : "message added",
-                Cat(Describe(mismatch->duty, mismatch->act), " at the ",
-                    Name(receiver.script.settings.role)),
-                Describe(mismatch->act, mismatch->duty));
+    reporter.Report(!mismatch->act ? kClause<Id::kF11, "message lost">
+                    : mismatch->expectation
+                        ? kClause<Id::kF11, "message changed">
+                        : kClause<Id::kF11, "message added">,
+                    mismatch->at(),
+                    Cat(Describe(mismatch->expectation, mismatch->act),
+                        " at the ", Name(receiver.script.settings.role)),
+                    Describe(mismatch->act, mismatch->expectation));
   }
 }
 
 // S-06: a Close from one side ends the other.
-void RequireConvergence(const Reading& sender, const Reading& receiver,
-                        Jury& jury) {
-  if (!sender.calls.close || !receiver.close_reply || !receiver.answers_close) {
+void RequireConvergence(const ReferenceParse& sender,
+                        const ReferenceParse& receiver, Reporter& reporter) {
+  if (!sender.calls.close || !receiver.close_reply ||
+      !receiver.profile.Has(Capability::kAnswersClose)) {
     return;
   }
-  jury.Arose(Id::kS06);
+  reporter.Exercised(Id::kS06);
   if (receiver.close_reply->owed && receiver.ending.at == kNoMoment &&
       !receiver.calls.close) {
-    jury.Object(Ground::kMust, Id::kS06, receiver.close_reply->at,
-                "did not converge", "both closed",
-                Cat("the ", Name(receiver.script.settings.role), " open"));
+    reporter.Report(kClause<Id::kS06, "did not converge">,
+                    receiver.close_reply->at, "both closed",
+                    Cat("the ", Name(receiver.script.settings.role), " open"));
   }
+}
+
+bool IsMust(Grade grade, const Profile& profile) {
+  switch (grade) {
+    case Grade::kStrict:
+      return false;
+    case Grade::kMust:
+    case Grade::kMustDeliver:
+      return true;
+    case Grade::kMustIfAppAnswersPings:
+      return !profile.Has(Capability::kAnswersPings);
+    case Grade::kMustIfAppAnswersClose:
+      return !profile.Has(Capability::kAnswersClose);
+  }
+  __builtin_unreachable();
 }
 
 }  // namespace
 
-void Jury::Arose(Id id, size_t times) {
-  for (size_t i = 0; i < times; ++i) verdict_.CountExercised(id);
-}
-
-void Jury::Object(Ground ground, Id id, Moment at, std::string_view clause,
-                  std::string_view expected, std::string_view observed) {
-  const bool is_dated = at.call != 0 || !reading_.trace.At(at).empty();
+void Reporter::Report(const Clause& clause, Moment at,
+                      std::string_view expected, std::string_view observed,
+                      std::string_view suffix) {
+  const bool is_dated = at.call != 0 || !parse_.trace.At(at).empty();
   const Moment shown =
-      is_dated ? at : Moment{reading_.ReadAround(at.offset).second};
-  verdict_.AddIndependent({id, at, Cat(clause), Cat(expected),
-                           observed.empty()
-                               ? wsfuzz::Describe(reading_.trace, shown)
-                               : Cat(observed),
-                           ground});
+      is_dated ? at : Moment{parse_.ReadAround(at.offset).second};
+  verdict_.AddIndependent(
+      {clause.id, at, Cat(clause.text, suffix), Cat(expected),
+       observed.empty() ? wsfuzz::Describe(parse_.trace, shown) : Cat(observed),
+       IsMust(clause.grade, parse_.profile) ? RequirementLevel::kMust
+                                            : RequirementLevel::kStrict,
+       clause.grade == Grade::kMustDeliver});
 }
 
-bool ConcernsDelivery(const Objection& objection) {
-  const Id id = objection.id;
-  return id == Id::kF01 || id == Id::kF02 || id == Id::kF05 || id == Id::kF06 ||
-         id == Id::kM01 || id == Id::kM04 ||
-         objection.clause == "wrongly refused";
-}
-
-void JudgeConnection(const wsfuzz_endpoint& endpoint, const Script& script,
+void JudgeConnection(const Profile& profile, const Script& script,
                      std::span<const Reads> reads, const Trace& trace,
                      Verdict& verdict) {
   for (const bool takes_long_forms : {false, true}) {
-    const Reading reading(script, reads, trace, endpoint, takes_long_forms);
-    Jury jury(reading, verdict);
-    if (ActsPastLongForm(reading)) {
-      jury.Arose(Id::kF09);
-      jury.Object(Ground::kStrict, Id::kF09, {reading.suspect->earliest},
-                  "wrongly accepted",
-                  Cat("a failure, as ", reading.suspect->reason));
+    const ReferenceParse parse(script, reads, trace, profile, takes_long_forms);
+    Reporter reporter(parse, verdict);
+    if (ActsPastLongForm(parse)) {
+      reporter.Exercised(Id::kF09);
+      reporter.Report(kClause<Id::kF09, "wrongly accepted">,
+                      {parse.suspect->earliest},
+                      Cat("a failure, as ", parse.suspect->reason));
       continue;
     }
-    JudgeReceiving(reading, jury);
-    return JudgeSending(reading, jury);
+    JudgeReceiving(parse, reporter);
+    return JudgeSending(parse, reporter);
   }
 }
 
-void JudgePair(const wsfuzz_endpoint& endpoint, const Pair& pair,
-               Verdict& verdict) {
+void JudgePair(const Profile& profile, const Pair& pair, Verdict& verdict) {
   const auto read = [&](const Side& side) {
-    return Reading(side.script, side.script.reads, side.trace, endpoint,
-                   /*takes_long_forms=*/true);
+    return ReferenceParse(side.script, side.script.reads, side.trace, profile,
+                          /*takes_long_forms=*/true);
   };
-  const Reading sides[] = {read(pair.sides[0]), read(pair.sides[1])};
+  const ReferenceParse sides[] = {read(pair.sides[0]), read(pair.sides[1])};
   for (size_t i = 0; i < 2; ++i) {
-    Jury jury(sides[i], verdict);
-    RequireRoundTrip(sides[1 - i], sides[i], pair.drained, jury);
-    RequireConvergence(sides[1 - i], sides[i], jury);
+    Reporter reporter(sides[i], verdict);
+    RequireRoundTrip(sides[1 - i], sides[i], pair.drained, reporter);
+    RequireConvergence(sides[1 - i], sides[i], reporter);
   }
 }
 

@@ -1,49 +1,75 @@
 // The monitors for an endpoint that is not exact. They compare a library's acts
-// with the duties in its reading, and know nothing of its freedoms.
+// with the expectations in its reference parse, which holds all its freedoms.
 
 #ifndef WSFUZZ_FUZZ_MONITORS_LIBRARY_MONITORS_H_
 #define WSFUZZ_FUZZ_MONITORS_LIBRARY_MONITORS_H_
 
+#include <algorithm>
 #include <string_view>
 
-#include "fuzz/endpoints/pair.h"
-#include "fuzz/monitors/library/reading.h"
+#include "fuzz/monitors/library/reference_parse.h"
 #include "fuzz/monitors/verdict.h"
 
 namespace wsfuzz::library {
 
 // One connection's run, with its stream cut into `reads`. `script` must be
 // fitted to the library. C-01 and C-07 compare the verdicts on several runs.
-void JudgeConnection(const wsfuzz_endpoint& endpoint, const Script& script,
+void JudgeConnection(const Profile& profile, const Script& script,
                      std::span<const Reads> reads, const Trace& trace,
                      Verdict& verdict);
 
 // S-06 and F-11.
-void JudgePair(const wsfuzz_endpoint& endpoint, const Pair& pair,
-               Verdict& verdict);
+void JudgePair(const Profile& profile, const Pair& pair, Verdict& verdict);
 
-// Whether the objection is to the delivered messages or to the outcome.
-bool ConcernsDelivery(const Objection& objection);
+// One of the catalogue's `violations`.
+struct Clause {
+  Id id;
+  std::string_view text;
+  Grade grade;
+};
+
+constexpr std::optional<Clause> FindClause(Id id, std::string_view text) {
+  for (const auto& [listed, grade] : PropertyOf(id).violations) {
+    if (listed == text) return Clause{id, listed, grade};
+  }
+  return std::nullopt;
+}
+
+template <size_t kSize>
+struct Literal {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr Literal(const char (&given)[kSize]) {
+    std::copy_n(given, kSize, text);
+  }
+  char text[kSize]{};
+};
+
+// A compile error unless the catalogue lists it.
+template <Id kId, Literal kText>
+inline constexpr Clause kClause = FindClause(kId, kText.text).value();
 
 // The monitors' view of a verdict.
-class Jury {
+class Reporter {
  public:
-  Jury(const Reading& reading, Verdict& verdict)
-      : reading_(reading), verdict_(verdict) {}
+  Reporter(const ReferenceParse& parse, Verdict& verdict)
+      : parse_(parse), verdict_(verdict) {}
 
-  void Arose(Id id, size_t times = 1);
+  void Exercised(Id id, size_t times = 1) {
+    verdict_.CountExercised(id, times);
+  }
 
   // Unless told otherwise, what was observed is what the read at `at` brought.
-  void Object(Ground ground, Id id, Moment at, std::string_view clause,
-              std::string_view expected, std::string_view observed = {});
+  // `suffix` follows the clause in the signature.
+  void Report(const Clause& clause, Moment at, std::string_view expected,
+              std::string_view observed = {}, std::string_view suffix = {});
 
  private:
-  const Reading& reading_;
+  const ReferenceParse& parse_;
   Verdict& verdict_;
 };
 
-void JudgeReceiving(const Reading& reading, Jury& jury);
-void JudgeSending(const Reading& reading, Jury& jury);
+void JudgeReceiving(const ReferenceParse& parse, Reporter& reporter);
+void JudgeSending(const ReferenceParse& parse, Reporter& reporter);
 
 }  // namespace wsfuzz::library
 

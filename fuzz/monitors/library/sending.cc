@@ -2,174 +2,177 @@
 
 #include <algorithm>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/library/monitors.h"
-#include "fuzz/scenario/strings.h"
 
 namespace wsfuzz::library {
 namespace {
 
-const Act* FirstSentClose(const Reading& reading) {
-  for (const Act& frame : reading.output.frames) {
+const Act* FirstSentClose(const ReferenceParse& parse) {
+  for (const Act& frame : parse.output.frames) {
     if (frame.kind == Opcode::kClose) return &frame;
   }
   return nullptr;
 }
 
 // M-03, M-06, X-01 and X-06: the peer can find no fault with what is sent.
-void ValidFrames(const Reading& reading, Jury& jury) {
-  const Output& output = reading.output;
-  const bool is_server = reading.script.settings.role == Role::kServer;
-  jury.Arose(is_server ? Id::kM03 : Id::kX01, output.frames.size());
-  jury.Arose(Id::kX06, output.frames.size());
-  if (FirstSentClose(reading)) jury.Arose(Id::kM06);
+void ValidFrames(const ReferenceParse& parse, Reporter& reporter) {
+  const Output& output = parse.output;
+  const bool is_server = parse.script.settings.role == Role::kServer;
+  reporter.Exercised(is_server ? Id::kM03 : Id::kX01, output.frames.size());
+  reporter.Exercised(Id::kX06, output.frames.size());
+  if (FirstSentClose(parse)) reporter.Exercised(Id::kM06);
   for (const auto& sent : output.faults) {
     const Fault& fault = sent.second;
-    const auto object = [&](Id id, std::string_view clause) {
-      jury.Object(Ground::kMust, id, sent.first, clause,
-                  Cat("valid frames, but ", fault.reason));
+    const auto violated = [&](const Clause& clause,
+                              std::string_view suffix = {}) {
+      reporter.Report(clause, sent.first,
+                      Cat("valid frames, but ", fault.reason), "", suffix);
     };
     switch (fault.rule) {
       case Id::kX02:
-        object(Id::kM03, "sent masked");
+        violated(kClause<Id::kM03, "sent masked">);
         break;
       case Id::kM02:
-        object(Id::kX01, "sent unmasked");
+        violated(kClause<Id::kX01, "sent unmasked">);
         break;
       case Id::kM07:
-        object(Id::kM06, "reserved code sent");
+        violated(kClause<Id::kM06, "reserved code sent">);
         break;
       default:
-        object(Id::kX06, Cat("invalid frame sent (", Name(fault.rule), ")"));
+        violated(kClause<Id::kX06, "invalid frame sent">,
+                 Cat(" (", Name(fault.rule), ")"));
     }
   }
-  if (output.unfinished && reading.ending.at == kNoMoment) {
-    jury.Object(Ground::kMust, Id::kX06, *output.unfinished,
-                "frame sent in part", "a whole frame");
+  if (output.unfinished && parse.ending.at == kNoMoment) {
+    reporter.Report(kClause<Id::kX06, "frame sent in part">, *output.unfinished,
+                    "a whole frame");
   }
 }
 
 // S-03 and X-05. The RFC forbids data after a Close, but not another Close.
-void AfterClose(const Reading& reading, Jury& jury) {
-  const Act* close = FirstSentClose(reading);
+void AfterClose(const ReferenceParse& parse, Reporter& reporter) {
+  const Act* close = FirstSentClose(parse);
   if (!close) return;
-  jury.Arose(Id::kX05);
-  const std::vector<Call>& calls = reading.script.calls;
-  for (size_t i = 0; i < calls.size(); ++i) {
-    if (!calls[i].ends_transport && !IsControl(calls[i].opcode) &&
-        Moment{calls[i].offset, i + 1} > close->at) {
-      jury.Arose(Id::kS03);
+  reporter.Exercised(Id::kX05);
+  for (const Request& request : ListCalls(parse.script).requests) {
+    if (!IsControl(request.call->opcode) && request.at > close->at) {
+      reporter.Exercised(Id::kS03);
     }
   }
-  for (const Act& frame : reading.output.frames) {
+  for (const Act& frame : parse.output.frames) {
     if (&frame <= close) continue;
     if (frame.kind == Opcode::kClose) {
-      jury.Object(Ground::kStrict, Id::kX05, frame.at, "second Close",
-                  "no Close, as one is sent", Describe(&frame));
+      reporter.Report(kClause<Id::kX05, "second Close">, frame.at,
+                      "no Close, as one is sent", Describe(&frame));
     } else if (!IsControl(frame.kind)) {
-      jury.Object(Ground::kMust, Id::kS03, frame.at, "data after our Close",
-                  "no data frame", Describe(&frame));
+      reporter.Report(kClause<Id::kS03, "data after our Close">, frame.at,
+                      "no data frame", Describe(&frame));
     }
   }
 }
 
 // C-04 and C-05: a Pong with the Ping's payload follows it.
-void PongReply(const Reading& reading, Jury& jury) {
-  const std::optional<Duty>& duty = reading.pong_reply;
-  if (!duty || !duty->owed) return;
-  jury.Arose(Id::kC04);
-  jury.Arose(Id::kC05);
+void PongReply(const ReferenceParse& parse, Reporter& reporter) {
+  const std::optional<Expectation>& expectation = parse.pong_reply;
+  if (!expectation || !expectation->owed) return;
+  reporter.Exercised(Id::kC04);
+  reporter.Exercised(Id::kC05);
   const Act* instead = nullptr;
-  for (const Act& frame : reading.output.frames) {
-    if (duty->IsMetBy(frame)) return;
-    if (frame.kind == Opcode::kPong && frame.at >= duty->at &&
+  for (const Act& frame : parse.output.frames) {
+    if (expectation->IsMetBy(frame)) return;
+    if (frame.kind == Opcode::kPong && frame.at >= expectation->at &&
         frame.at.call == 0) {
       instead = &frame;
     }
   }
-  const auto is_echoed = [&](const Duty& ping) {
+  const auto is_echoed = [&](const Expectation& ping) {
     return Equal(ping.payload, instead->payload);
   };
   if (instead &&
-      std::none_of(reading.pings.begin(), reading.pings.end(), is_echoed)) {
-    return jury.Object(Ground::kMust, Id::kC05, instead->at, "wrong payload",
-                       Describe(&*duty, instead), Describe(instead, &*duty));
+      std::none_of(parse.pings.begin(), parse.pings.end(), is_echoed)) {
+    return reporter.Report(kClause<Id::kC05, "wrong payload">, instead->at,
+                           Describe(&*expectation, instead),
+                           Describe(instead, &*expectation));
   }
-  jury.Object(Ground::kMust, Id::kC04, duty->at, "not answered",
-              Describe(&*duty));
+  reporter.Report(kClause<Id::kC04, "not answered">, expectation->at,
+                  Describe(&*expectation));
 }
 
 // S-05: a Close is answered with a Close.
-void CloseReply(const Reading& reading, Jury& jury) {
-  if (!reading.close_reply || !reading.close_reply->owed) return;
-  jury.Arose(Id::kS05);
-  if (FirstSentClose(reading)) return;
-  jury.Object(Ground::kMust, Id::kS05, reading.close_reply->at, "not answered",
-              "a Close in reply");
+void CloseReply(const ReferenceParse& parse, Reporter& reporter) {
+  if (!parse.close_reply || !parse.close_reply->owed) return;
+  reporter.Exercised(Id::kS05);
+  if (FirstSentClose(parse)) return;
+  reporter.Report(kClause<Id::kS05, "not answered">, parse.close_reply->at,
+                  "a Close in reply");
 }
 
 // messages are sent as they were handed over, in any fragments.
-void SentMessages(const Reading& reading, Jury& jury) {
+void SentMessages(const ReferenceParse& parse, Reporter& reporter) {
   const auto mismatch =
-      FirstMismatch(reading.calls.messages, reading.output.messages);
-  const std::optional<Request>& invalid = reading.calls.wrongly_taken;
+      FirstMismatch(parse.calls.messages, parse.output.messages);
+  const std::optional<Request>& invalid = parse.calls.wrongly_taken;
   if (!mismatch || (invalid && invalid->at <= mismatch->at())) return;
-  jury.Object(Ground::kMust, Id::kX06, mismatch->at(),
-              mismatch->act ? "wrong message sent" : "message not sent",
-              Describe(mismatch->duty, mismatch->act),
-              mismatch->act ? Describe(mismatch->act, mismatch->duty) : "");
+  reporter.Report(
+      mismatch->act ? kClause<Id::kX06, "wrong message sent">
+                    : kClause<Id::kX06, "message not sent">,
+      mismatch->at(), Describe(mismatch->expectation, mismatch->act),
+      mismatch->act ? Describe(mismatch->act, mismatch->expectation) : "");
 }
 
 // so are control frames, among any that nobody asked for.
-void SentControlFrames(const Reading& reading, Jury& jury) {
-  const std::vector<Act>& frames = reading.output.frames;
+void SentControlFrames(const ReferenceParse& parse, Reporter& reporter) {
+  const std::vector<Act>& frames = parse.output.frames;
   for (const Opcode kind : {Opcode::kPing, Opcode::kPong}) {
     auto next = frames.begin();
-    for (const Duty& duty : reading.calls.pings_and_pongs) {
-      if (duty.kind != kind || !duty.owed) continue;
+    for (const Expectation& expectation : parse.calls.pings_and_pongs) {
+      if (expectation.kind != kind || !expectation.owed) continue;
       next = std::find_if(next, frames.end(), [&](const Act& frame) {
-        return duty.IsMetBy(frame);
+        return expectation.IsMetBy(frame);
       });
       if (next == frames.end()) {
-        jury.Object(Ground::kStrict, Id::kX06, duty.at,
-                    "control frame not sent", Describe(&duty));
+        reporter.Report(kClause<Id::kX06, "control frame not sent">,
+                        expectation.at, Describe(&expectation));
         break;
       }
     }
   }
-  const std::optional<Duty>& duty = reading.calls.close;
-  if (!duty || !duty->owed) return;
-  const Act* close = FirstSentClose(reading);
+  const std::optional<Expectation>& expectation = parse.calls.close;
+  if (!expectation || !expectation->owed) return;
+  const Act* close = FirstSentClose(parse);
   if (!close) {
-    jury.Object(Ground::kMust, Id::kX06, duty->at, "Close not sent",
-                Describe(&*duty));
-  } else if (!duty->payload.empty() && !duty->IsMetBy(*close)) {
-    jury.Object(Ground::kStrict, Id::kX06, close->at, "wrong Close sent",
-                Describe(&*duty, close), Describe(close, &*duty));
+    reporter.Report(kClause<Id::kX06, "Close not sent">, expectation->at,
+                    Describe(&*expectation));
+  } else if (!expectation->payload.empty() && !expectation->IsMetBy(*close)) {
+    reporter.Report(kClause<Id::kX06, "wrong Close sent">, close->at,
+                    Describe(&*expectation, close),
+                    Describe(close, &*expectation));
   }
 }
 
 // the RFC leaves it to a library which calls it takes.
-void Refusals(const Reading& reading, Jury& jury) {
-  if (const std::optional<Request>& request = reading.calls.wrongly_refused) {
-    jury.Object(Ground::kStrict, Id::kX06, request->at, "call wrongly refused",
-                Cat("sent ", Name(request->call->opcode)));
+void Refusals(const ReferenceParse& parse, Reporter& reporter) {
+  if (const std::optional<Request>& request = parse.calls.wrongly_refused) {
+    reporter.Report(kClause<Id::kX06, "call wrongly refused">, request->at,
+                    Cat("sent ", Name(request->call->opcode)));
   }
-  if (const std::optional<Request>& request = reading.calls.wrongly_taken) {
-    jury.Object(Ground::kStrict, Id::kX06, request->at, "call wrongly taken",
-                Cat("refused, as ", request->refusal));
+  if (const std::optional<Request>& request = parse.calls.wrongly_taken) {
+    reporter.Report(kClause<Id::kX06, "call wrongly taken">, request->at,
+                    Cat("refused, as ", request->refusal));
   }
 }
 
 }  // namespace
 
-void JudgeSending(const Reading& reading, Jury& jury) {
-  ValidFrames(reading, jury);
-  AfterClose(reading, jury);
-  PongReply(reading, jury);
-  CloseReply(reading, jury);
-  SentMessages(reading, jury);
-  SentControlFrames(reading, jury);
-  Refusals(reading, jury);
+void JudgeSending(const ReferenceParse& parse, Reporter& reporter) {
+  ValidFrames(parse, reporter);
+  AfterClose(parse, reporter);
+  PongReply(parse, reporter);
+  CloseReply(parse, reporter);
+  SentMessages(parse, reporter);
+  SentControlFrames(parse, reporter);
+  Refusals(parse, reporter);
 }
 
 }  // namespace wsfuzz::library

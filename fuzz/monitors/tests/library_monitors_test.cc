@@ -1,10 +1,10 @@
-// What a library is still accused of, and on which ground.
+// What a library is still accused of, and at which level.
 
 #include <gtest/gtest.h>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/library/monitors.h"
 #include "fuzz/monitors/tests/made_trace.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {
@@ -13,34 +13,41 @@ namespace {
 struct LibraryCase {
   std::string_view scenario;
   std::string_view trace;
-  std::string_view objections;  // A strict one is in brackets.
-  uint32_t traits = 0;
+  std::string_view violations;  // A strict one is in brackets.
+  std::optional<Capability> lacking;
 };
 
 Verdict OfLibraryCase(const LibraryCase& row) {
   const Script script = Expand(ScenarioOf(row.scenario));
   Verdict verdict;
-  library::JudgeConnection({.traits = row.traits}, script, script.reads,
+  Profile profile;
+  for (const Capability capability :
+       {Capability::kReportsPings, Capability::kReportsPongs,
+        Capability::kReportsClose, Capability::kAnswersPings,
+        Capability::kAnswersClose}) {
+    if (capability != row.lacking) profile.capabilities.Add(capability);
+  }
+  library::JudgeConnection(profile, script, script.reads,
                            MakeTrace(script, row.trace), verdict);
   return verdict;
 }
 
-void ExpectObjections(std::initializer_list<LibraryCase> rows) {
+void ExpectViolations(std::initializer_list<LibraryCase> rows) {
   for (const LibraryCase& row : rows) {
     const Verdict verdict = OfLibraryCase(row);
     std::string text;
-    for (const Objection& objection : verdict.objections()) {
-      const bool is_strict = objection.ground == Ground::kStrict;
+    for (const Violation& violation : verdict.violations()) {
+      const bool is_strict = violation.level == RequirementLevel::kStrict;
       text += Cat(text.empty() ? "" : ", ", is_strict ? "[" : "",
-                  objection.Signature(), is_strict ? "]" : "");
+                  violation.Signature(), is_strict ? "]" : "");
     }
-    EXPECT_EQ(text, row.objections) << row.scenario << " | " << row.trace;
+    EXPECT_EQ(text, row.violations) << row.scenario << " | " << row.trace;
   }
 }
 
 // clang-format off
 TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
-  ExpectObjections({
+  ExpectViolations({
       {"recv text rsv1", "", "F-07 wrongly accepted"},
       {"recv text rsv1; recv 00", "byte 7 fail 0", "F-07 wrongly accepted"},
       {"wire opcode 3; recv close 1000", "byte 14 close 1000; sent 8800", "F-08 wrongly accepted"},
@@ -51,8 +58,8 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv close 1009 ff", "byte 9 close 1009 ff; sent 880203f1", "M-08 wrongly accepted in a close reason"},
       {"recv close 1000 61", "byte 9 sent 880203ef; fail 0", "[M-08 wrongly refused in a close reason]"},
       {"wire close 3000 61; read 8", "byte 8 sent 880203ea", "[S-05 valid Close refused]"},
-      {"send close; recv close", "call 1 sent 8800", "[S-05 not reported while closing]", WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
-      {"recv close", "", "S-05 not reported", WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
+      {"send close; recv close", "call 1 sent 8800", "[S-05 not reported while closing]", Capability::kAnswersClose},
+      {"recv close", "", "S-05 not reported", Capability::kAnswersClose},
       {"recv close 999", "byte 8 close 999; sent 8800", "[M-07 wrongly accepted]"},
       {"recv text length 9223372036854775808", "byte 14 text", "[F-10 wrongly accepted]"},
       {"limit 1; recv binary 0000", "", "X-04 wrongly accepted"},
@@ -68,7 +75,7 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv ping 61", "byte 7 ping 61", "C-04 not answered"},
       {"recv ping 61", "byte 7 ping 61; sent 8a00", "C-05 wrong payload"},
       {"recv ping", "byte 6 sent 8a00", "[C-04 not reported]"},
-      {"recv ping", "", "C-04 not reported", WSFUZZ_TRAIT_APP_ANSWERS_PINGS},
+      {"recv ping", "", "C-04 not reported", Capability::kAnswersPings},
       {"recv close", "byte 6 close 1005", "S-05 not answered"},
       {"recv close", "byte 6 close 1005; sent 880203ed", "M-06 reserved code sent"},
       {"wire close; recv text", "byte 12 close 1005; sent 8800; text", "[S-04 acted after the peer's Close]"},
@@ -86,8 +93,8 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
   });
 }
 
-TEST(LibraryMonitors, AStrictObjectionHidesNoMustAndBegetsNone) {
-  ExpectObjections({
+TEST(LibraryMonitors, AStrictViolationHidesNoMustAndCausesNone) {
+  ExpectViolations({
       {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping; sent 8a00", "[F-09 wrongly accepted]"},
       {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping", "C-04 not answered, [F-09 wrongly accepted]"},
       {"wire text form 16 61; recv text ff", "byte 16 text 61; sent 880203ef", "[F-09 wrongly accepted]"},
@@ -111,9 +118,9 @@ TEST(LibraryMonitors, WaitingOnAnEndlessFrameIsNoFaultAndNoPass) {
   }
 }
 
-TEST(LibraryMonitors, AnExcusedObjectionLeavesTheOthers) {
+TEST(LibraryMonitors, AnExcusedViolationLeavesTheOthers) {
   Verdict verdict = OfLibraryCase({"recv text rsv1; recv opcode 3", ""});
-  const auto is_f07 = [](const Objection& of) { return of.id == Id::kF07; };
+  const auto is_f07 = [](const Violation& of) { return of.id == Id::kF07; };
   EXPECT_EQ(verdict.SetAside(is_f07).size(), 1U);
   EXPECT_EQ(Signatures(verdict), "F-08 wrongly accepted");
 

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/monitors.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 #include "fuzz/scenario/text_line.h"
 
@@ -65,15 +65,14 @@ struct Made {
   Trace second;
 };
 
-Verdict Judged(const Made& made, ReadingOptions options,
+Verdict Judged(const Made& made, ParseOptions options,
                std::span<const Variant> recuts = {},
                const Trace* without_controls = nullptr) {
-  const Reading reading = ReadRun(made.script, made.trace, options);
+  const ReferenceParse parse = ParseRun(made.script, made.trace, options);
   Verdict verdict;
-  (options.frames_only ? JudgeDecoder : JudgeConnection)(
-      {made.script, reading, made.trace, recuts, without_controls,
-       /*promises_no_heap=*/!options.leeway},
-      verdict);
+  JudgeReceiver({made.script, parse, made.trace, recuts, without_controls,
+                 /*promises_no_heap=*/!options.leeway},
+                verdict);
   return verdict;
 }
 
@@ -176,8 +175,8 @@ Verdict OfUtf8(std::string_view scenario, std::string_view traces) {
 
 std::string Signatures(const Verdict& verdict) {
   std::string text;
-  for (const Objection& objection : verdict.objections()) {
-    text += Cat(text.empty() ? "" : ", ", objection.Signature());
+  for (const Violation& violation : verdict.violations()) {
+    text += Cat(text.empty() ? "" : ", ", violation.Signature());
   }
   return text;
 }

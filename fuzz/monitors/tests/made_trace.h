@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "fuzz/endpoints/trace.h"
 #include "fuzz/monitors/verdict.h"
 #include "fuzz/scenario/script.h"
+#include "fuzz/trace/trace.h"
 
 namespace wsfuzz {
 
@@ -40,7 +40,7 @@ Verdict OfMask(std::string_view scenario, std::string_view traces);
 Verdict OfEncoder(std::string_view scenario, std::string_view traces);
 Verdict OfUtf8(std::string_view scenario, std::string_view traces);
 
-// The signatures of the objections, the finding first, parted by ", ".
+// The signatures of the violations, the finding first, parted by ", ".
 std::string Signatures(const Verdict& verdict);
 
 }  // namespace wsfuzz

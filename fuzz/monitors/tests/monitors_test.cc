@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/monitors/tests/made_trace.h"
-#include "fuzz/scenario/strings.h"
 
 namespace wsfuzz {
 namespace {
@@ -52,7 +52,7 @@ struct Case {
   struct {
     std::string_view clause;
     std::string_view trace;
-    // Set where a narrower property objects too, and so names the finding.
+    // Set where a narrower property is violated too, and so names the finding.
     std::optional<Id> finding;
   } wrong[8];
 };

@@ -24,7 +24,7 @@ TEST(Recuts, OfAShortStreamAreTheFewestAndEveryByte) {
   const Script script =
       Expand(ScenarioOf("recv 81; recv 81; send ping; recv 0000"));
   const std::vector<Recut> recuts =
-      RecutsOf(script, ReadRun(script, {}), /*many=*/false);
+      RecutsOf(script, ParseRun(script, {}), /*many=*/false);
   ASSERT_EQ(recuts.size(), 2U);
   EXPECT_EQ(CutsOf(recuts[0].reads), (Offsets{2, 4}));
   EXPECT_EQ(CutsOf(recuts[1].reads), (Offsets{1, 2, 3, 4}));
@@ -34,7 +34,7 @@ TEST(Recuts, OfALongStreamAreFewCoverItAndStopAtCalls) {
   const Script script =
       Expand(ScenarioOf("wire binary 00*100000; read 777; send ping"));
   const std::vector<Recut> recuts =
-      RecutsOf(script, ReadRun(script, {}), /*many=*/true);
+      RecutsOf(script, ParseRun(script, {}), /*many=*/true);
   ASSERT_EQ(recuts.size(), 4U);
   for (const Recut& recut : recuts) {
     const Offsets cuts = CutsOf(recut.reads);
@@ -50,7 +50,7 @@ TEST(WithoutControls, DropsThoseInsideFinishedMessagesAndKeepsCutsAndCalls) {
       "role client; recv ping; wire text more 61; wire pong 00; read 4;"
       "send ping; recv cont; recv text more; recv ping"));
   const std::optional<Script> variant =
-      WithoutControls(script, ReadRun(script, {}));
+      WithoutControls(script, ParseRun(script, {}));
   ASSERT_TRUE(variant);
   EXPECT_EQ(variant->wire, BytesOf("8900 010161 8000 0100 8900"));
   EXPECT_EQ(CutsOf(variant->reads), (Offsets{2, 5, 7, 9, 11}));
@@ -60,7 +60,7 @@ TEST(WithoutControls, DropsThoseInsideFinishedMessagesAndKeepsCutsAndCalls) {
 TEST(WithoutControls, IsUnsetWhereThereAreNone) {
   const Script script =
       Expand(ScenarioOf("recv text more; recv cont; recv ping"));
-  EXPECT_FALSE(WithoutControls(script, ReadRun(script, {})));
+  EXPECT_FALSE(WithoutControls(script, ParseRun(script, {})));
 }
 
 }  // namespace

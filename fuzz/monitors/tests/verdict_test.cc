@@ -30,10 +30,10 @@ TEST(Verdict, RanksRulesInTheirOrderThenTheOthersThenTheCatchAlls) {
     verdict.Add({static_cast<Id>(i)});
   }
   std::string ids;
-  for (const Objection& objection : verdict.objections()) {
-    ids += objection.Signature();
+  for (const Violation& violation : verdict.violations()) {
+    ids += violation.Signature();
   }
-  EXPECT_EQ(verdict.objections().size(), kProperties.size());
+  EXPECT_EQ(verdict.violations().size(), kProperties.size());
   EXPECT_TRUE(
       ids.starts_with("F-07 F-08 C-03 F-03 F-04 M-02 X-02 C-02 X-03 "
                       "F-10 F-09 X-04 M-07 M-08 "))
@@ -45,11 +45,11 @@ TEST(Verdict, SaysWhatWasExpectedAndWhatHappened) {
   const Verdict verdict =
       OfConnection("recv ping 61", "byte 7 ping 61; sent 8a00");
   ASSERT_EQ(Signatures(verdict), "C-05 wrong payload");
-  const Objection& objection = verdict.objections()[0];
+  const Violation& violation = verdict.violations()[0];
   EXPECT_EQ(
-      objection.Detail(),
+      violation.Detail(),
       R"(wrong payload at byte 7: expected a Pong of "a"; observed a Pong of "")");
-  EXPECT_EQ(objection.Explanation(),
+  EXPECT_EQ(violation.Explanation(),
             "C-05 " + std::string(PropertyOf(Id::kC05).name) +
                 R"( (RFC 6455, 5.5.3): wrong payload at byte 7
   expected: a Pong of "a"

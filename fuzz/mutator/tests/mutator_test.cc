@@ -5,14 +5,13 @@
 #include <set>
 #include <string>
 
-#include "fuzz/monitors/reading.h"
+#include "fuzz/monitors/reference_parse.h"
 #include "fuzz/mutator/generate.h"
 #include "fuzz/mutator/mutations.h"
 #include "fuzz/mutator/values.h"
+#include "fuzz/protocol/unicode.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
-#include "fuzz/scenario/unicode.h"
-#include "fuzz/targets/protocol_coverage.h"
 
 namespace wsfuzz {
 namespace {
@@ -54,10 +53,10 @@ TEST(Mutations, ReshapingKeepsTheMessages) {
     Scenario scenario = ValidTraffic(random);
     const Stream before = Received(scenario);
     ASSERT_EQ(before.messages.size(), 3U) << seed;
-    Workpiece piece{scenario, random};
+    MutationContext context{scenario, random};
     for (const auto mutation :
          {Fragment, Remask, Cut, ReadInChunks, ChooseRoom, Fragment}) {
-      ASSERT_TRUE(mutation(piece)) << seed;
+      ASSERT_TRUE(mutation(context)) << seed;
     }
     const Stream after = Received(scenario);
     EXPECT_FALSE(after.fault) << seed;
@@ -71,9 +70,9 @@ TEST(Mutations, HealingUndoesABrokenHeader) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     Random random(seed);
     Scenario scenario = ValidTraffic(random);
-    Workpiece piece{scenario, random};
-    ASSERT_TRUE(BreakHeader(piece));
-    ASSERT_TRUE(Heal(piece)) << seed;
+    MutationContext context{scenario, random};
+    ASSERT_TRUE(BreakHeader(context));
+    ASSERT_TRUE(Heal(context)) << seed;
     const std::optional<Fault> fault = Received(scenario).fault;
     // A fragment that lost its opcode can leave text cut inside a character.
     EXPECT_TRUE(!fault || fault->rule == Id::kM08) << seed;
@@ -135,27 +134,6 @@ TEST(Mutator, DependsOnItsSeedAlone) {
   };
   EXPECT_TRUE(Equal(child(3), child(3)));
   EXPECT_FALSE(Equal(child(3), child(4)));
-}
-
-std::set<size_t> FeaturesOf(std::string_view text) {
-  static std::set<size_t> features;
-  features.clear();
-  const Script script = Expand(std::get<Scenario>(ReadTextForm(text)));
-  CoverProtocol(script, ReadRun(script, Trace()),
-                [](size_t feature) { features.insert(feature); });
-  return features;
-}
-
-TEST(ProtocolCoverage, TellsStatesKindsRulesAndCutsApartButNotPayloads) {
-  const std::set<size_t> plain = FeaturesOf("recv ping \"ab\"");
-  EXPECT_EQ(FeaturesOf("recv ping \"xyz\""), plain);
-  EXPECT_NE(FeaturesOf("recv pong \"ab\""), plain);
-  EXPECT_NE(FeaturesOf("wire ping \"ab\"\nread 3"), plain);
-  EXPECT_NE(FeaturesOf("wire ping \"ab\"\nread 3"),
-            FeaturesOf("wire ping \"ab\"\nread 7"));
-  EXPECT_NE(FeaturesOf("recv ping rsv1"), FeaturesOf("recv ping more"));
-  EXPECT_NE(FeaturesOf("send close\nrecv ping"),
-            FeaturesOf("recv ping\nsend close"));
 }
 
 }  // namespace

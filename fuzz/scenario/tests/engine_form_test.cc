@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/scenario/script.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 #include "fuzz/scenario/text_form.h"
 

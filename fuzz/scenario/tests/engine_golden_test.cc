@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/scenario/engine_form.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {

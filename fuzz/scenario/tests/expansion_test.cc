@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "fuzz/base/strings.h"
 #include "fuzz/scenario/script.h"
-#include "fuzz/scenario/strings.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {
@@ -75,9 +75,10 @@ TEST(Expand, CallsFallAfterWhatWasReadNotWhatWasWired) {
       ScenarioOf(R"(wire 00*5; read 2; send close 1000 "a"; read; eof)"));
   ASSERT_EQ(script.calls.size(), 2U);
   EXPECT_EQ(script.calls[0].offset, 2U);
-  EXPECT_EQ(Hex(script.calls[0].Payload()), "03e861");
+  EXPECT_EQ(Hex(std::get<SendCall>(script.calls[0].action).Payload()),
+            "03e861");
   EXPECT_EQ(script.calls[1].offset, 5U);
-  EXPECT_TRUE(script.calls[1].ends_transport);
+  EXPECT_TRUE(std::holds_alternative<EndOfTransport>(script.calls[1].action));
 }
 
 TEST(Expand, ReadsCoverTheWire) {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/scenario/random.h"
+#include "fuzz/base/random.h"
 #include "fuzz/scenario/scenario.h"
 
 namespace wsfuzz {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {

@@ -24,8 +24,8 @@ class CommandLine {
     add_flags(Flags(subcommand), *options);
     subcommand.callback([=, this] {
       chosen_ = [=]() -> ExitOr {
-        if constexpr (requires { options->subject; }) {
-          RETURN_IF_ERROR(SettleModel(options->subject));
+        if constexpr (requires { options->impl; }) {
+          RETURN_IF_ERROR(SettleModel(options->impl));
         }
         return command(*options);
       };

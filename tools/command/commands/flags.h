@@ -13,7 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/time.h"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/implementation.h"
+#include "tools/command/implementation/adapter_location.h"
 
 namespace wsfuzz {
 
@@ -90,32 +90,32 @@ class Flags {
         .transform(Among(kTargetNames));
   }
 
-  void Build(Subject& subject) {
-    Add("--sanitizer", subject.sanitizer,
+  void Build(Implementation& impl) {
+    Add("--sanitizer", impl.sanitizer,
         "address (ASan with UBSan, the default) or memory", "")
         .check(CLI::IsMember({"address", "memory"}));
-    Add("--arch", subject.arch, "Build 64-bit (the default) or 32-bit code", "")
+    Add("--arch", impl.arch, "Build 64-bit (the default) or 32-bit code", "")
         .check(CLI::IsMember({kNativeArch, "i386"}));
-    Switch("--no-model", subject.no_model,
+    Switch("--no-model", impl.no_model,
            "Do without Lean: judge by the monitors alone");
   }
 
-  void Leniency(Subject& subject) {
-    Switch("--strict", subject.strict,
+  void Leniency(Implementation& impl) {
+    Switch("--strict", impl.strict,
            "Fail also where a library breaks only the strict reading");
-    Add("--waivers", subject.waivers,
+    Add("--waivers", impl.waivers,
         "Accept what this file waives (default: a library's wsfuzz.waivers)",
         "FILE");
   }
 
-  void Implementation(Subject& subject) {
-    Add("--impl", subject.implementation,
+  void Implementation(Implementation& impl) {
+    Add("--impl", impl.name,
         "core (the default), model, mutant:NAME, wslay, beast, websocketpp, or "
         "the folder of a built adapter",
         "IMPL")
         .transform(UsualSpelling);
-    Build(subject);
-    Leniency(subject);
+    Build(impl);
+    Leniency(impl);
   }
 
   void Hints(FileHints& hints) {

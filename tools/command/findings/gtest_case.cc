@@ -16,11 +16,11 @@ absl::StatusOr<std::vector<Trace>> RightTraces(const Scenario& scenario,
                                                Player& reference) {
   ASSIGN_OR_RETURN(Examination examination,
                    reference.Examine(scenario, RequestKind::kEverything));
-  if (examination.symptom) {
+  if (examination.crash) {
     return Error(
         "--gtest takes the right outcome from the model, or else from "
         "the core, and that shows ",
-        examination.symptom->signature);
+        examination.crash->signature);
   }
   return std::move(examination.result.traces);
 }
@@ -84,8 +84,11 @@ std::string AssertLog(std::string_view who, const Trace& trace) {
   return Cat("ASSERT_EQ(", who, ".log, (Log{\n", LogEntries(trace), "}));\n");
 }
 
-std::string CallStatement(std::string_view who, const Call& call) {
-  if (call.ends_transport) return Cat(who, ".EndTransport();\n");
+std::string CallStatement(std::string_view who, const Action& action) {
+  if (std::holds_alternative<EndOfTransport>(action)) {
+    return Cat(who, ".EndTransport();\n");
+  }
+  const auto& call = std::get<SendCall>(action);
   if (call.opcode == Opcode::kClose) {
     return Cat(who, ".SendClose(",
                call.code ? Cat(*call.code, ", ", HexExpression(call.data)) : "",
@@ -101,7 +104,7 @@ std::string ScriptStatements(std::string_view who, const Script& script) {
   auto call = script.calls.begin();
   const auto add_due_calls = [&] {
     for (; call != script.calls.end() && call->offset <= offset; ++call) {
-      statements += CallStatement(who, *call);
+      statements += CallStatement(who, call->action);
     }
   };
   for (const Reads& reads : script.reads) {
@@ -127,7 +130,7 @@ std::string PairBody(const Scenario& scenario, std::span<const Trace> traces) {
                      Declaration("Endpoint", Role::kClient);
   for (const Step& step : scenario.steps) {
     if (const auto* send = std::get_if<Send>(&step)) {
-      body += CallStatement(Name(send->side), MakeCall(*send, 0));
+      body += CallStatement(Name(send->side), Expand(*send));
     } else if (const auto* pass = std::get_if<Pass>(&step)) {
       const Read& read = pass->read;
       body +=
@@ -165,34 +168,35 @@ std::string Utf8Outcome(const Record& record) {
 // For every target that reads.
 std::string ReadingBody(const Scenario& scenario,
                         std::span<const Trace> traces) {
-  const Target target = scenario.settings.target;
-  if (target == Target::kPair) return PairBody(scenario, traces);
   const Script script = Expand(scenario);
   const Role role = scenario.settings.role;
   const Trace& trace = traces[0];
-  switch (target) {
-    case Target::kDecoder:
+  switch (RowOf(scenario.settings.target).examiner) {
+    case Examiner::kPair:
+      return PairBody(scenario, traces);
+    case Examiner::kDecoder:
       return Cat(
           Declaration("Decoder", role), ScriptStatements(Name(role), script),
           AssertLog(Name(role), trace), "ASSERT_EQ(", Name(role), ".payload, ",
           HexExpression(DecodedPayload(script.wire, trace)), ");\n");
-    case Target::kUtf8:
+    case Examiner::kUtf8:
       return Cat("Validator validator(longest);\n",
                  ScriptStatements("validator", script),
                  "ASSERT_EQ(validator.outcome(), \"",
                  Utf8Outcome(trace.records()[0]), "\");\n");
-    case Target::kMask:
+    case Examiner::kMask:
       return Cat("Masker masker(longest);\n",
                  ScriptStatements("masker", script),
                  "ASSERT_EQ(masker.masked, ",
                  HexExpression(trace.DataOf(trace.records()[0])),
                  ");\nASSERT_EQ(masker.Undone(), ", HexExpression(script.wire),
                  ");\n");
-    default:
-      return Declaration("Endpoint", role) +
-             ScriptStatements(Name(role), script) +
-             AssertLog(Name(role), trace);
+    case Examiner::kConnection:
+    case Examiner::kEncoder:
+      break;
   }
+  return Declaration("Endpoint", role) + ScriptStatements(Name(role), script) +
+         AssertLog(Name(role), trace);
 }
 
 // Played alone, a frame gives no record if no encoder can be asked for it, and
@@ -229,7 +233,13 @@ absl::StatusOr<std::string> EncoderBody(const Scenario& scenario,
 
 absl::StatusOr<std::string> CaseBody(const Scenario& scenario,
                                      Player& reference) {
-  if (scenario.settings.target == Target::kEncoder) {
+  for (const Step& step : scenario.steps) {
+    if (KindOf(step) == StepKind::kTransport &&
+        step != Step(EndOfTransport{})) {
+      return Error("--gtest cannot play `", WriteStep(step, {}), "`");
+    }
+  }
+  if (RowOf(scenario.settings.target).examiner == Examiner::kEncoder) {
     return EncoderBody(scenario, reference);
   }
   ASSIGN_OR_RETURN(const auto traces, RightTraces(scenario, reference));
@@ -259,18 +269,20 @@ std::string SettingConstants(const Settings& settings) {
 // Its header, and its text.
 std::pair<std::string_view, std::string> DriverFor(Target target) {
   using gtest_driver::kReader;
-  switch (target) {
-    case Target::kDecoder:
+  switch (RowOf(target).examiner) {
+    case Examiner::kDecoder:
       return {"frame_decoder.h", Cat(kReader, gtest_driver::kDecoder)};
-    case Target::kEncoder:
+    case Examiner::kEncoder:
       return {"frame_encoder.h", Cat(gtest_driver::kEncoder)};
-    case Target::kUtf8:
+    case Examiner::kUtf8:
       return {"utf8.h", Cat(kReader, gtest_driver::kUtf8)};
-    case Target::kMask:
+    case Examiner::kMask:
       return {"mask.h", Cat(kReader, gtest_driver::kMask)};
-    default:
-      return {"connection.h", Cat(kReader, gtest_driver::kConnection)};
+    case Examiner::kConnection:
+    case Examiner::kPair:
+      break;
   }
+  return {"connection.h", Cat(kReader, gtest_driver::kConnection)};
 }
 
 std::string CamelCase(std::string_view title) {
@@ -313,7 +325,7 @@ absl::Status CheckGtestCaseCanFail(const Scenario& scenario, Player& reference,
   ASSIGN_OR_RETURN(const Examination wrong,
                    accused.Examine(scenario, RequestKind::kEverything));
   const Result& result = wrong.result;
-  if (result.objections.empty()) return absl::OkStatus();  // It crashed.
+  if (result.violations.empty()) return absl::OkStatus();  // It crashed.
   const bool logs_differ =
       !std::equal(right.begin(), right.end(), result.traces.begin(),
                   result.traces.end(), [](const Trace& a, const Trace& b) {
@@ -321,13 +333,14 @@ absl::Status CheckGtestCaseCanFail(const Scenario& scenario, Player& reference,
                   });
   // The case also cuts the reads anew, and checks all of a kernel's work and a
   // decoder's payload.
-  const Id id = result.objections[0].id;
+  const Id id = result.violations[0].id;
   if (logs_differ || id == Id::kC07 || id == Id::kB01 || id == Id::kB03 ||
-      (scenario.settings.target == Target::kDecoder && id != Id::kX08)) {
+      (RowOf(scenario.settings.target).examiner == Examiner::kDecoder &&
+       id != Id::kX08)) {
     return absl::OkStatus();
   }
   return Error("--gtest compares events and sent bytes, and those do not show ",
-               wrong.symptom->signature, "; store it without --gtest");
+               wrong.crash->signature, "; store it without --gtest");
 }
 
 }  // namespace wsfuzz

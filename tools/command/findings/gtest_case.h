@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 

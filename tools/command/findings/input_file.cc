@@ -166,17 +166,9 @@ std::vector<InputFile> GatherInputs(const Path& path, Wanted wanted) {
   return InputGatherer(wanted).Gather(path);
 }
 
-std::vector<Path> InputFiles(const std::vector<Path>& paths) {
-  std::vector<Path> files;
-  for (const Path& path : paths) {
-    if (!std::filesystem::is_directory(path)) {
-      files.push_back(path);
-      continue;
-    }
-    for (Path& file : FilesBelow(path)) {
-      if (!IsBookkeeping(file)) files.push_back(std::move(file));
-    }
-  }
+std::vector<Path> InputsBelow(const Path& folder) {
+  std::vector<Path> files = FilesBelow(folder);
+  std::erase_if(files, IsBookkeeping);
   return files;
 }
 

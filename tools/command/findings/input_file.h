@@ -33,8 +33,8 @@ enum class Wanted {
 std::vector<InputFile> GatherInputs(const Path& path,
                                     Wanted wanted = Wanted::kInputs);
 
-// The files named, and those below the folders named, less the bookkeeping.
-std::vector<Path> InputFiles(const std::vector<Path>& paths);
+// Less the bookkeeping, and with no zip unpacked.
+std::vector<Path> InputsBelow(const Path& folder);
 
 bool IsBookkeeping(const Path& file);
 bool IsAflOutput(const Path& folder);

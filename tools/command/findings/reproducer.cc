@@ -6,7 +6,7 @@
 #include "absl/time/clock.h"
 #include "fuzz/minimizer/minimize.h"
 #include "fuzz/scenario/script.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 
@@ -15,8 +15,8 @@ namespace {
 
 // Each try that hangs costs this much, and while a hang is shrunk many do. The
 // result is then confirmed with the full time.
-absl::Duration HangTimeWhileShrinking(const Symptom& symptom) {
-  return symptom.id == kTimeoutId ? absl::Milliseconds(50) : absl::Seconds(1);
+absl::Duration HangTimeWhileShrinking(const CrashSignature& crash) {
+  return crash.id == kTimeoutId ? absl::Milliseconds(50) : absl::Seconds(1);
 }
 
 std::string NamesOf(const std::vector<Target>& targets) {
@@ -47,10 +47,10 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
   // No finding can come from a target that the implementation does not serve.
   if (absl::IsUnimplemented(examination.status())) return std::nullopt;
   RETURN_IF_ERROR(examination.status());
-  const std::vector<Symptom> faults = examination->Faults();
+  const std::vector<CrashSignature> faults = examination->Faults();
   if (faults.empty()) return std::nullopt;
-  const auto named =
-      std::find_if(faults.begin(), faults.end(), [&](const Symptom& fault) {
+  const auto named = std::find_if(
+      faults.begin(), faults.end(), [&](const CrashSignature& fault) {
         return file.comments().find(Cat(kSignatureLabel, fault.signature,
                                         "\n")) != std::string::npos;
       });
@@ -59,17 +59,17 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
 }
 
 absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
-                              const Subject& subject) {
+                              const Implementation& impl) {
   return InputError(
       Shown(path), ": does not reproduce, read as the ", Name(file.form()),
       " form\n  targets tried: ", NamesOf(file.targets()),
-      "\n  build tried:   ", subject.Describe(),
+      "\n  build tried:   ", impl.Describe(),
       "\nName what it was found with: --target, --impl, --sanitizer, --arch.");
 }
 
 absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
     Player& player, const Reproducer& original, const MinimizeLimits& limits) {
-  const std::string& signature = original.symptom.signature;
+  const std::string& signature = original.crash.signature;
   const absl::Time deadline = absl::Now() + limits.budget;
   absl::Status failure;
   bool is_stopped = false;
@@ -89,7 +89,7 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
     ++tries;
     const absl::StatusOr<Examination> examination =
         player.Examine(scenario, RequestKind::kVerdict,
-                       HangTimeWhileShrinking(original.symptom));
+                       HangTimeWhileShrinking(original.crash));
     // The minimizer tries the other role, which an adapter may lack or get
     // wrong.
     if (absl::IsUnimplemented(examination.status()) ||
@@ -109,7 +109,7 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
   player.Restart();
   ASSIGN_OR_RETURN(const Examination last,
                    player.Examine(smallest, RequestKind::kVerdict));
-  const std::optional<Symptom> shown = last.Find(signature);
+  const std::optional<CrashSignature> shown = last.Find(signature);
   if (!shown) {
     if (limits.shows_progress) {
       Note("The smaller scenario did not repeat, so the original stands.");
@@ -125,29 +125,26 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
 }
 
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
-                             const Subject& subject, Form form,
+                             const Implementation& impl, Form form,
                              const Path& earlier) {
   return WriteScenarioFile(
       path, form, reproducer.scenario,
-      Cat(reproducer.symptom.explanation, kSignatureLabel,
-          reproducer.symptom.signature, "\nFound in:  target ",
-          Name(reproducer.scenario.settings.target), ", ", subject.Describe(),
-          "\n", kReplayLabel, ReplayLine(path, subject, earlier),
+      Cat(reproducer.crash.explanation, kSignatureLabel,
+          reproducer.crash.signature, "\nFound in:  target ",
+          Name(reproducer.scenario.settings.target), ", ", impl.Describe(),
+          "\n", kReplayLabel,
+          CommandLineOf("replay", impl.Flags(), path, earlier),
           form == FormByEnding(path) ? "" : " --form text", "\n"));
 }
 
-std::string ReplayLine(const Path& path, const Subject& subject,
-                       const Path& earlier) {
-  return Cat(CommandName(), " replay", subject.Flags(), " ",
+std::string CommandLineOf(std::string_view subcommand, std::string_view flags,
+                          const Path& path, const Path& earlier) {
+  return Cat(CommandName(), " ", subcommand, flags, " ",
              earlier.empty() ? "" : ShellPath(earlier) + " ", ShellPath(path));
 }
 
-std::string RegressLine(const Path& path, const Subject& subject) {
-  return Cat(CommandName(), " regress", subject.Flags(), " ", ShellPath(path));
-}
-
 uint64_t WireBytesOf(const Scenario& scenario) {
-  if (scenario.settings.target == Target::kPair) return ExpandedSize(scenario);
+  if (Plays(scenario.settings.target, Pass{})) return ExpandedSize(scenario);
   uint64_t size = 0;
   for (const Step& step : scenario.steps) {
     size += WireSize(step, scenario.settings.role);

@@ -1,4 +1,4 @@
-// From an input that shows a symptom to a few lines that read as a bug report.
+// From an input that shows a finding to a few lines that read as a bug report.
 
 #ifndef WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
 #define WSFUZZ_TOOLS_COMMAND_FINDINGS_REPRODUCER_H_
@@ -10,16 +10,16 @@
 #include "absl/time/time.h"
 #include "fuzz/scenario/scenario.h"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 
 struct Reproducer {
   Scenario scenario;
-  Symptom symptom;  // Of that very scenario.
+  CrashSignature crash;  // Of that very scenario.
 };
 
-// The file's scenario for the first of its targets that shows a symptom. Of
+// The file's scenario for the first of its targets that shows a finding. Of
 // several faults, the one that its comments name, or else the first.
 absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
                                                     const ScenarioFile& file);
@@ -29,9 +29,9 @@ absl::StatusOr<std::optional<Reproducer>> Reproduce(Player& player,
                                                     const ScenarioFile& file,
                                                     Target target);
 
-// The error for a file that shows no symptom, which says what was tried.
+// The error for a file that shows no finding, which says what was tried.
 absl::Status DoesNotReproduce(const Path& path, const ScenarioFile& file,
-                              const Subject& subject);
+                              const Implementation& impl);
 
 inline constexpr absl::Duration kMinimizeBudget = absl::Minutes(2);
 
@@ -58,17 +58,16 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
 // Writes it under comments that explain it and say how to replay it.
 // `earlier` is the folder of scenarios to play first, if it needs any.
 absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
-                             const Subject& subject, Form form = Form::kText,
-                             const Path& earlier = {});
+                             const Implementation& impl,
+                             Form form = Form::kText, const Path& earlier = {});
 
 // How two of those comments begin.
 inline constexpr std::string_view kSignatureLabel = "Signature: ";
 inline constexpr std::string_view kReplayLabel = "Replay:    ";
 
-// Commands to paste.
-std::string ReplayLine(const Path& path, const Subject& subject,
-                       const Path& earlier = {});
-std::string RegressLine(const Path& path, const Subject& subject);
+// A command to paste. `flags` are Implementation::Flags().
+std::string CommandLineOf(std::string_view subcommand, std::string_view flags,
+                          const Path& path, const Path& earlier = {});
 
 // The bytes that the scenario has the endpoint receive. For a pair, the payload
 // bytes that its calls send.

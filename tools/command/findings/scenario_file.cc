@@ -7,15 +7,15 @@
 #include "absl/strings/strip.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
+#include "tools/command/implementation/implementation.h"
 #include "tools/command/import/file_kind.h"
-#include "tools/command/subject/subject.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
 namespace {
 
 std::optional<Target> FuzzerNamedIn(std::string_view text) {
-  for (const Target target : AllTargets()) {
+  for (const Target target : kAllTargets) {
     if (text.find(Cat(Name(target), "_fuzzer")) != std::string_view::npos) {
       return target;
     }
@@ -141,7 +141,7 @@ absl::StatusOr<ScenarioFile> ScenarioFile::Read(const InputFile& input,
   }
   const Target own =
       DecodeEngineForm(AsBytes(file.engine_form_)).settings.target;
-  file.targets_ = AllTargets();
+  file.targets_ = TargetsOrAll({});
   std::stable_partition(file.targets_.begin(), file.targets_.end(),
                         [&](Target target) { return target == own; });
   return file;

@@ -1,11 +1,10 @@
 #include <cstdlib>
 
 #include "absl/strings/str_replace.h"
-#include "fuzz/targets/environment.h"
-#include "tools/command/fuzzing/afl_version.h"
+#include "fuzz/ipc/environment.h"
 #include "tools/command/fuzzing/job.h"
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/checkout.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 namespace {

@@ -1,11 +1,8 @@
-#include "tools/command/fuzzing/afl_version.h"
-
-#include <mutex>
 
 #include "absl/strings/match.h"
 #include "tools/command/fuzzing/job.h"
 #include "tools/command/support/console.h"
-#include "tools/command/support/output.h"
+#include "tools/command/support/process.h"
 
 namespace wsfuzz {
 
@@ -28,12 +25,9 @@ absl::Status AddOptionsOfAflVersion(const Path& fuzzer, Launch& launch) {
     arguments.insert(arguments.end(), {"-c", fuzzer});
     return absl::OkStatus();
   }
-  static std::once_flag has_told;
-  std::call_once(has_told, [&] {
-    Note(Cat("Fuzzing without CmpLog, since the targets in ",
-             Shown(fuzzer.parent_path()),
-             " were built with another version of AFL++ than afl-fuzz."));
-  });
+  NoteOnce(Cat("Fuzzing without CmpLog, since the targets in ",
+               Shown(fuzzer.parent_path()),
+               " were built with another version of AFL++ than afl-fuzz."));
   return absl::OkStatus();
 }
 

@@ -4,7 +4,6 @@
 #include <sys/file.h>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "tools/command/fuzzing/corpus.h"
 #include "tools/command/fuzzing/job.h"
 #include "tools/command/support/console.h"
@@ -17,7 +16,7 @@ constexpr std::string_view kFormat = "wsfuzz campaign 1";
 absl::Status CheckFormat(const Path& root) {
   ASSIGN_OR_RETURN(const std::string text, ReadFile(root / "format"));
   const std::string format(
-      absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xef\xbb\xbf")));
+      absl::StripAsciiWhitespace(Cat(WithoutByteOrderMark(text))));
   if (format == kFormat) return absl::OkStatus();
   return Error(Shown(root), " has the format `",
                Printable(format.substr(0, 40)), "`, and this release reads `",
@@ -92,13 +91,14 @@ absl::Status CampaignFolder::ClearWork() const {
     const std::optional<Target> target =
         FindByName<Target>(kTargetNames, name.substr(0, name.find('-')));
     if (!target) continue;
-    const JobPlan job{.target = *target, .folder = entry.path()};
+    JobPlan job{{}, *target};
+    job.folder = entry.path();
     const Path finds = unconfirmed() / owner / Name(*target);
     RETURN_IF_ERROR(SalvageFinds(LibFuzzerFinds(job), finds));
     RETURN_IF_ERROR(SalvageFinds(AflFinds(job), finds));
     RETURN_IF_ERROR(MoveIntoCorpus(AflDiscoveries(job), corpus(*target)));
   }
-  for (const Target target : AllTargets()) {
+  for (const Target target : kAllTargets) {
     RETURN_IF_ERROR(MoveIntoCorpus(FilesBelow(fresh(target)), corpus(target)));
   }
   std::filesystem::remove_all(work());

@@ -5,6 +5,7 @@
 #include "fuzz/scenario/engine_form.h"
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/fuzzing/job.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/import/file_kind.h"
 #include "tools/command/support/console.h"
 
@@ -120,12 +121,32 @@ absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
         return InputError(Shown(folder), ": a corpus is a folder or a zip");
       }
       const std::optional<Target> named = TargetBelow(folder, file.path);
-      for (const Target target : AllTargets()) {
+      for (const Target target : kAllTargets) {
         if (named.value_or(target) == target) inputs[target].push_back(file);
       }
     }
   }
   return inputs;
+}
+
+std::vector<Path> SeedFiles(Target target) {
+  std::vector<Path> seeds;
+  for (const Target other : kAllTargets) {
+    if (!SharesSeeds(target, other)) continue;
+    const std::vector<Path> own =
+        InputsBelow(InCheckout("seeds") / Name(other));
+    seeds.insert(seeds.end(), own.begin(), own.end());
+  }
+  return seeds;
+}
+
+absl::StatusOr<size_t> StageSeeds(Target target, const Path& folder) {
+  std::filesystem::create_directories(folder);
+  const std::vector<Path> seeds = SeedFiles(target);
+  for (const Path& seed : seeds) {
+    RETURN_IF_ERROR(StageInput({seed}, target, folder).status());
+  }
+  return seeds.size();
 }
 
 }  // namespace wsfuzz

@@ -36,6 +36,12 @@ absl::StatusOr<std::string> StageInput(const InputFile& file, Target target,
 absl::StatusOr<InputsByTarget> BorrowInputs(std::vector<Path> folders,
                                             const Path& campaign);
 
+// The committed seeds of the target, and of those that share theirs with it.
+std::vector<Path> SeedFiles(Target target);
+
+// Puts them into `folder` in engine form, and counts them.
+absl::StatusOr<size_t> StageSeeds(Target target, const Path& folder);
+
 }  // namespace wsfuzz
 
 #endif  // WSFUZZ_TOOLS_COMMAND_FUZZING_CORPUS_H_

@@ -1,8 +1,7 @@
-#include "tools/command/fuzzing/engines.h"
-
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/implementation.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/fuzzing/worker_pool.h"
+#include "tools/command/implementation/adapter_location.h"
+#include "tools/command/implementation/checkout.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 namespace {
@@ -12,36 +11,35 @@ constexpr absl::Duration kPatienceWithTheCore = absl::Seconds(2);
 
 }  // namespace
 
-absl::StatusOr<std::vector<Outfit>> BuildOutfits(
-    const std::vector<Subject>& subjects, const std::vector<Target>& targets,
-    const std::string& engines) {
-  std::vector<Outfit> outfits(subjects.size(), {.plan = {.targets = targets}});
+absl::StatusOr<std::vector<FuzzerBuild>> BuildFuzzers(
+    const std::vector<Implementation>& impls,
+    const std::vector<Target>& targets, const std::string& engines) {
+  std::vector<FuzzerBuild> builds(impls.size(), {.plan = {{}, targets}});
   if (engines != "libfuzzer") {
     ASSIGN_OR_RETURN(const auto built,
-                     BuildSubjects(subjects, targets, Engine::kAfl));
+                     BuildImplementations(impls, targets, Engine::kAfl));
     ASSIGN_OR_RETURN(const Path folder,
                      BuildPrograms("command", {"wsfuzz_afl_mutator"}));
-    for (size_t i = 0; i < outfits.size(); ++i) {
-      outfits[i].plan.engines[Engine::kAfl] = built[i];
-      outfits[i].plan.afl_mutator = folder / "wsfuzz_afl_mutator.so";
+    for (size_t i = 0; i < builds.size(); ++i) {
+      builds[i].plan.engines[Engine::kAfl] = built[i];
+      builds[i].plan.afl_mutator = folder / "wsfuzz_afl_mutator.so";
     }
   }
   const bool uses_libfuzzer = engines != "afl";
-  ASSIGN_OR_RETURN(
-      const auto built,
-      BuildSubjects(subjects, uses_libfuzzer ? targets : std::vector<Target>(),
-                    Engine::kLibFuzzer));
-  for (size_t i = 0; i < outfits.size(); ++i) {
-    outfits[i].for_player = built[i];
-    outfits[i].plan.patience = IsOtherLibrary(subjects[i].implementation)
-                                   ? kHangTime
-                                   : kPatienceWithTheCore;
-    if (uses_libfuzzer) outfits[i].plan.engines[Engine::kLibFuzzer] = built[i];
+  ASSIGN_OR_RETURN(const auto built,
+                   BuildImplementations(
+                       impls, uses_libfuzzer ? targets : std::vector<Target>(),
+                       Engine::kLibFuzzer));
+  for (size_t i = 0; i < builds.size(); ++i) {
+    builds[i].for_player = built[i];
+    builds[i].plan.patience =
+        IsOtherLibrary(impls[i].name) ? kHangTime : kPatienceWithTheCore;
+    if (uses_libfuzzer) builds[i].plan.engines[Engine::kLibFuzzer] = built[i];
   }
-  return outfits;
+  return builds;
 }
 
-void SetForFuzzers(FleetPlan& plan, const char* name, std::string_view value) {
+void SetForFuzzers(PoolPlan& plan, const char* name, std::string_view value) {
   for (auto& [engine, programs] : plan.engines) {
     programs.environment[name] = value;
   }

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/implementation.h"
+#include "tools/command/findings/reproducer.h"
+#include "tools/command/implementation/adapter_location.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -16,10 +16,8 @@ namespace {
 constexpr std::string_view kRecordName = "finding.json";
 constexpr std::array<std::string_view, 4> kFindingStatusNames = {
     "new", "known", "flaky", "fixed"};
-constexpr std::array<std::string_view, 3> kGroundSpellings = {"exact", "must",
-                                                              "strict"};
 
-// Nothing, if it names a target, status or ground that there is not.
+// Nothing, if it names a target, status or level that there is not.
 std::optional<FindingRecord> FindingFromJson(const Json& json) {
   const auto text = [&](const char* key) {
     return json.at(key).get<std::string>();
@@ -27,12 +25,12 @@ std::optional<FindingRecord> FindingFromJson(const Json& json) {
   const auto target = FindByName<Target>(kTargetNames, text("target"));
   const auto status =
       FindByName<FindingStatus>(kFindingStatusNames, text("status"));
-  const auto ground = FindByName<Ground>(kGroundSpellings, text("ground"));
-  if (!target || !status || !ground) return std::nullopt;
+  const auto level = FindByName<RequirementLevel>(kLevelNames, text("ground"));
+  if (!target || !status || !level) return std::nullopt;
   return FindingRecord{
-      .subject = {text("flags"), text("subject")},
-      .symptom = {text("id"), text("signature"), text("detail"),
-                  text("explanation"), *ground, json.at("waived")},
+      .impl = {text("flags"), text("subject")},
+      .crash = {text("id"), text("signature"), text("detail"),
+                text("explanation"), *level, json.at("waived")},
       .target = *target,
       .status = *status,
       .is_minimized = json.at("minimized"),
@@ -44,7 +42,7 @@ std::optional<FindingRecord> FindingFromJson(const Json& json) {
       .depends_on_state = json.value("depends_on_state", false)};
 }
 
-// Takes the value of --impl, if any, out of what Subject::Flags() wrote.
+// Takes the value of --impl, if any, out of what Implementation::Flags() wrote.
 std::string TakeImplementation(std::string& flags) {
   static const std::regex kFlag(R"( --impl ('(.*)'|[^ ]+))");
   std::smatch match;
@@ -57,7 +55,8 @@ std::string TakeImplementation(std::string& flags) {
 
 }  // namespace
 
-bool SubjectLabel::IsSameSubject(const SubjectLabel& other) const {
+bool ImplementationLabel::IsSameImplementation(
+    const ImplementationLabel& other) const {
   std::string build = flags;
   std::string other_build = other.flags;
   return flags == other.flags ||
@@ -66,10 +65,10 @@ bool SubjectLabel::IsSameSubject(const SubjectLabel& other) const {
           build == other_build);
 }
 
-SubjectLabel LabelOf(const Subject& subject) {
+ImplementationLabel LabelOf(const Implementation& impl) {
   // As it will read once it has been through a file.
-  const Json stored = Json::parse(JsonLine(subject.Flags()));
-  return {stored.get<std::string>(), subject.Describe()};
+  const Json stored = Json::parse(JsonLine(impl.Flags()));
+  return {stored.get<std::string>(), impl.Describe()};
 }
 
 std::string_view Name(FindingStatus status) {
@@ -77,18 +76,15 @@ std::string_view Name(FindingStatus status) {
 }
 
 std::string FindingRecord::ReplayCommand(const Path& file) const {
-  return Cat(CommandName(), " replay", subject.flags, " ",
-             depends_on_state ? ShellPath(earlier()) + " " : "",
-             ShellPath(file));
+  return CommandLineOf("replay", impl.flags, file,
+                       depends_on_state ? earlier() : Path());
 }
 
 std::string FindingRecord::ScenarioText() const {
   const std::string text = ReadFile(reproducer()).value_or("");
-  size_t start = 0;
-  while (start < text.size() && text[start] == '#') {
-    start = std::min(text.find('\n', start), text.size() - 1) + 1;
-  }
-  return text.substr(start);
+  std::string_view rest = text;
+  while (rest.starts_with('#')) TakeLine(rest);
+  return Cat(rest);
 }
 
 StoredFindings ReadFindings(const CampaignFolder& folder) {
@@ -114,24 +110,22 @@ StoredFindings ReadFindings(const CampaignFolder& folder) {
 }
 
 absl::Status WriteFinding(const FindingRecord& record) {
-  return WriteJsonFile(record.folder / kRecordName,
-                       {{"id", record.symptom.id},
-                        {"signature", record.symptom.signature},
-                        {"status", Name(record.status)},
-                        {"ground", Name(record.symptom.ground)},
-                        {"waived", record.symptom.is_waived},
-                        {"target", Name(record.target)},
-                        {"flags", record.subject.flags},
-                        {"subject", record.subject.description},
-                        {"first_seen", record.first_seen},
-                        {"last_seen", record.last_seen},
-                        {"minimized", record.is_minimized},
-                        {"reported", record.was_reported},
-                        {"original", record.original_name},
-                        {"detail", record.symptom.detail},
-                        {"explanation", record.symptom.explanation},
-                        {"timeline", record.timeline},
-                        {"depends_on_state", record.depends_on_state}});
+  const Json json = CrashAsJson(
+      record.crash, {{"status", Name(record.status)},
+                     {"target", Name(record.target)},
+                     {"flags", record.impl.flags},
+                     {"subject", record.impl.description},
+                     {"first_seen", record.first_seen},
+                     {"last_seen", record.last_seen},
+                     {"minimized", record.is_minimized},
+                     {"reported", record.was_reported},
+                     {"original", record.original_name},
+                     {"explanation", record.crash.explanation},
+                     {"timeline", record.timeline},
+                     {"depends_on_state", record.depends_on_state}});
+  return WriteFile(
+      record.folder / kRecordName,
+      json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 std::string TimeStamp() {

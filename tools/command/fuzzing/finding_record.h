@@ -8,21 +8,21 @@
 #include <vector>
 
 #include "tools/command/fuzzing/campaign_folder.h"
-#include "tools/command/subject/subject.h"
-#include "tools/command/subject/symptom.h"
+#include "tools/command/implementation/crash_signature.h"
+#include "tools/command/implementation/implementation.h"
 
 namespace wsfuzz {
 
 // The implementation and build that a finding or a run belongs to.
-struct SubjectLabel {
-  std::string flags;  // Subject::Flags().
+struct ImplementationLabel {
+  std::string flags;  // Implementation::Flags().
   std::string description;
 
   // Two paths that lead to one adapter name one implementation.
-  bool IsSameSubject(const SubjectLabel& other) const;
+  bool IsSameImplementation(const ImplementationLabel& other) const;
 };
 
-SubjectLabel LabelOf(const Subject& subject);
+ImplementationLabel LabelOf(const Implementation& impl);
 
 enum class FindingStatus { kNew, kKnown, kFlaky, kFixed };
 
@@ -30,8 +30,8 @@ std::string_view Name(FindingStatus status);
 
 struct FindingRecord {
   Path folder;
-  SubjectLabel subject;
-  Symptom symptom;
+  ImplementationLabel impl;
+  CrashSignature crash;
   Target target = Target::kServer;
   FindingStatus status = FindingStatus::kNew;
   bool is_minimized = false;
@@ -58,8 +58,9 @@ struct FindingRecord {
 };
 
 struct StoredFindings {
-  std::vector<FindingRecord> records;  // Of every subject, the earliest first.
-  std::vector<Path> damaged;           // The folders of unreadable records.
+  std::vector<FindingRecord>
+      records;                // Of every implementation, the earliest first.
+  std::vector<Path> damaged;  // The folders of unreadable records.
 };
 
 // Warns of each record that cannot be read.

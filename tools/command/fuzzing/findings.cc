@@ -24,19 +24,19 @@ class Confirmer {
     const Scenario scenario = Decode(input);
     player_.Restart();
     ASSIGN_OR_RETURN(const Examination alone, Examine(scenario));
-    if (const std::optional<Symptom> fault = FatalFault(alone)) {
+    if (const std::optional<CrashSignature> fault = FatalFault(alone)) {
       return Finding{{scenario, *fault}};
     }
     // The violation has become known since the fuzzer started.
-    if (alone.symptom && (find_.is_violation || find_.earlier.empty())) {
-      return Finding{{scenario, *alone.symptom}};
+    if (alone.crash && (find_.is_violation || find_.earlier.empty())) {
+      return Finding{{scenario, *alone.crash}};
     }
     ASSIGN_OR_RETURN(std::optional<Finding> finding, PlayWithEarlier(scenario));
     if (finding) return *std::move(finding);
-    const Symptom seen =
+    const CrashSignature seen =
         find_.seen ? *find_.seen
                    : ReadReport(ReadFile(find_.log).value_or(""))
-                         .value_or(BareSymptom(
+                         .value_or(BareCrash(
                              "crash", "the fuzzer stopped on this input"));
     return Finding{{scenario, seen}, /*is_flaky=*/true};
   }
@@ -53,11 +53,12 @@ class Confirmer {
   }
 
   // One that would have stopped a fuzzer.
-  std::optional<Symptom> FatalFault(const Examination& examination) const {
-    for (const Symptom& fault : examination.Faults()) {
+  std::optional<CrashSignature> FatalFault(
+      const Examination& examination) const {
+    for (const CrashSignature& fault : examination.Faults()) {
       if (!fault.is_waived && !how_.is_known(fault.signature)) return fault;
     }
-    return examination.has_ended_player() ? examination.symptom : std::nullopt;
+    return examination.has_ended_player() ? examination.crash : std::nullopt;
   }
 
   // Plays them in a fresh process, up to the first that has a fatal fault.
@@ -67,7 +68,7 @@ class Confirmer {
     for (auto at = scenarios.begin(); at != scenarios.end(); ++at) {
       if (Interrupted()) break;
       ASSIGN_OR_RETURN(const Examination examination, Examine(*at));
-      if (const std::optional<Symptom> fault = FatalFault(examination)) {
+      if (const std::optional<CrashSignature> fault = FatalFault(examination)) {
         return Finding{.reproducer = {*at, *fault},
                        .earlier = {scenarios.begin(), at}};
       }
@@ -88,7 +89,7 @@ class Confirmer {
       scenarios.push_back(last);
       ASSIGN_OR_RETURN(std::optional<Finding> finding, PlayInTurn(scenarios));
       if (!finding) continue;
-      if (!how_.is_known(finding->reproducer.symptom.signature)) {
+      if (!how_.is_known(finding->reproducer.crash.signature)) {
         RETURN_IF_ERROR(DropNeedlessInputs(*finding));
       }
       return finding;
@@ -112,8 +113,8 @@ class Confirmer {
         fewer.erase(at(start), at(start + part));
         fewer.push_back(finding.reproducer.scenario);
         ASSIGN_OR_RETURN(std::optional<Finding> again, PlayInTurn(fewer));
-        if (again && again->reproducer.symptom.signature ==
-                         finding.reproducer.symptom.signature) {
+        if (again && again->reproducer.crash.signature ==
+                         finding.reproducer.crash.signature) {
           finding = *std::move(again);
         } else {
           start += part;

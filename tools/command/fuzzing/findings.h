@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tools/command/findings/reproducer.h"
-#include "tools/command/fuzzing/fleet.h"
+#include "tools/command/fuzzing/worker_pool.h"
 
 namespace wsfuzz {
 

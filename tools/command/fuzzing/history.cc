@@ -7,12 +7,18 @@
 #include "tools/command/support/json.h"
 
 namespace wsfuzz {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HistorySample, seconds, executions, coverage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, flags, subject, started, seed,
+                                   cores, exercised, waived, executions,
+                                   not_checked, samples)
+
 namespace {
 
 constexpr size_t kMostSamples = 200;
 constexpr double kSecondsBetweenWrites = 2;
 
-HistorySample SampleOf(const FleetReport& report) {
+HistorySample SampleOf(const PoolReport& report) {
   HistorySample sample{
       static_cast<double>(absl::ToInt64Milliseconds(report.elapsed)) / 1000,
       report.Total().executions};
@@ -24,31 +30,7 @@ HistorySample SampleOf(const FleetReport& report) {
   return sample;
 }
 
-Json SampleAsJson(const HistorySample& sample) {
-  return {{"seconds", sample.seconds},
-          {"executions", sample.executions},
-          {"coverage", sample.coverage}};
-}
-
-RunRecord RunFromJson(const Json& json) {
-  RunRecord run;
-  json.at("flags").get_to(run.subject.flags);
-  json.at("subject").get_to(run.subject.description);
-  json.at("started").get_to(run.started);
-  json.at("seed").get_to(run.seed);
-  json.at("cores").get_to(run.cores);
-  json.at("exercised").get_to(run.exercised);
-  json.at("waived").get_to(run.waived);
-  json.at("not_checked").get_to(run.not_checked);
-  json.at("executions").get_to(run.executions);
-  for (const Json& entry : json.at("samples")) {
-    HistorySample& sample = run.samples.emplace_back();
-    entry.at("seconds").get_to(sample.seconds);
-    entry.at("executions").get_to(sample.executions);
-    entry.at("coverage").get_to(sample.coverage);
-  }
-  return run;
-}
+RunRecord RunFromJson(const Json& json) { return nlohmann::json(json); }
 
 }  // namespace
 
@@ -66,9 +48,10 @@ std::vector<RunRecord> ReadRuns(const CampaignFolder& folder) {
 }
 
 HistoryWriter::HistoryWriter(const CampaignFolder& folder,
-                             const Subject& subject, const FleetPlan& plan,
+                             const Implementation& impl, const PoolPlan& plan,
                              const Result& abilities)
-    : run_{LabelOf(subject), TimeStamp(), plan.seed, plan.cores.size()} {
+    : run_{LabelOf(impl).flags, impl.Describe(), TimeStamp(), plan.seed,
+           plan.cores.size()} {
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const std::string& lack = abilities.property_lacks[i];
     if (!lack.empty()) run_.not_checked[Cat(kProperties[i].id)] = lack;
@@ -81,7 +64,7 @@ HistoryWriter::HistoryWriter(const CampaignFolder& folder,
   path_ = folder.runs() / absl::StrFormat("%06d.json", last + 1);
 }
 
-absl::Status HistoryWriter::Observe(const FleetReport& so_far) {
+absl::Status HistoryWriter::Observe(const PoolReport& so_far) {
   const double seconds = absl::ToDoubleSeconds(so_far.elapsed);
   if (seconds >= next_sample_) {
     std::vector<HistorySample>& samples = run_.samples;
@@ -96,31 +79,24 @@ absl::Status HistoryWriter::Observe(const FleetReport& so_far) {
   return seconds >= next_write_ ? Write(so_far) : absl::OkStatus();
 }
 
-absl::Status HistoryWriter::Write(const FleetReport& so_far) {
+absl::Status HistoryWriter::Write(const PoolReport& so_far) {
   const HistorySample latest = SampleOf(so_far);
   next_write_ = latest.seconds + kSecondsBetweenWrites;
-  Json json = {
-      {"flags", run_.subject.flags}, {"subject", run_.subject.description},
-      {"started", run_.started},     {"seed", run_.seed},
-      {"cores", run_.cores},         {"executions", Json::object()},
-      {"waived", Json::object()},    {"not_checked", run_.not_checked}};
+  RunRecord run = run_;
   const Tally total = so_far.Total();
   for (size_t i = 0; i < kPropertyCount; ++i) {
-    json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];
-    if (total.waived[i] > 0) {
-      json["waived"][Cat(kProperties[i].id)] = total.waived[i];
-    }
+    const std::string id = Cat(kProperties[i].id);
+    run.exercised[id] = total.exercised[i];
+    if (total.waived[i] > 0) run.waived[id] = total.waived[i];
   }
   for (const auto& [target, of_target] : so_far.targets) {
-    json["executions"][Cat(Name(target))] = of_target.tally.executions;
+    run.executions[Cat(Name(target))] = of_target.tally.executions;
   }
-  for (const HistorySample& sample : run_.samples) {
-    if (sample.seconds < latest.seconds) {
-      json["samples"].push_back(SampleAsJson(sample));
-    }
-  }
-  json["samples"].push_back(SampleAsJson(latest));
-  return WriteFile(path_, JsonLine(json));
+  std::erase_if(run.samples, [&](const HistorySample& sample) {
+    return sample.seconds >= latest.seconds;
+  });
+  run.samples.push_back(latest);
+  return WriteFile(path_, JsonLine(nlohmann::json(run)));
 }
 
 }  // namespace wsfuzz

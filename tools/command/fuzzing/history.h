@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/player/result.h"
+#include "fuzz/ipc/result.h"
 #include "tools/command/fuzzing/finding_record.h"
-#include "tools/command/fuzzing/fleet.h"
+#include "tools/command/fuzzing/worker_pool.h"
 
 namespace wsfuzz {
 
@@ -22,8 +22,10 @@ struct HistorySample {
   std::map<std::string, CountsByName> coverage;  // By engine, then by target.
 };
 
+// Its members bear the names of the keys in its file.
 struct RunRecord {
-  SubjectLabel subject;
+  std::string flags;  // As ImplementationLabel has these two.
+  std::string subject;
   std::string started;
   uint64_t seed = 0;
   uint64_t cores = 0;
@@ -39,12 +41,12 @@ std::vector<RunRecord> ReadRuns(const CampaignFolder& folder);
 
 class HistoryWriter {
  public:
-  HistoryWriter(const CampaignFolder& folder, const Subject& subject,
-                const FleetPlan& plan, const Result& abilities);
+  HistoryWriter(const CampaignFolder& folder, const Implementation& impl,
+                const PoolPlan& plan, const Result& abilities);
 
   // Takes a sample and writes the file, if either is due.
-  absl::Status Observe(const FleetReport& so_far);
-  absl::Status Write(const FleetReport& so_far);
+  absl::Status Observe(const PoolReport& so_far);
+  absl::Status Write(const PoolReport& so_far);
 
  private:
   Path path_;

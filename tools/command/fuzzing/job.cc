@@ -5,8 +5,8 @@
 #include <csignal>
 #include <utility>
 
-#include "fuzz/targets/environment.h"
-#include "tools/command/subject/player.h"
+#include "fuzz/ipc/environment.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 namespace {
@@ -28,7 +28,7 @@ absl::StatusOr<Child> StartFuzzer(Launch launch, const Programs& programs,
                             programs.environment.end());
   launch.input = nothing.get();
   launch.output = launch.errors = output.get();
-  launch.is_subject = true;
+  launch.is_under_test = true;
   return Child::Start(launch);
 }
 
@@ -103,8 +103,9 @@ void Job::FollowLog() {
 void Job::WatchForHang() {
   const Journal& journal = journal_.journal();
   const uint64_t position = journal.end;
-  if (position == 0 || journal.last_fate() != Journal::Fate::kUnfinished)
+  if (position == 0 || journal.last_fate() != Journal::Fate::kUnfinished) {
     return;
+  }
   if (std::exchange(being_timed_, position) != position) {
     clock_.emplace(journal.process);
   }
@@ -146,16 +147,16 @@ void Job::Explain(const std::vector<JournalEntry>& entries, size_t index,
   if (hang != is_blocked_by_hang_.end()) {
     // A slow input may be harmless, but a deadlock is not, however rare.
     find.is_hang = !hang->second;
-    find.seen = HangSymptom(hang->second);
+    find.seen = HangCrash(hang->second);
     // Only the core gets less patience, and it keeps no state between inputs.
     if (find.is_hang && plan_.patience < kHangTime) find.earlier.clear();
   } else if (is_unreported && plan_.engine == Engine::kLibFuzzer) {
-    find.seen = ExitSymptom(*status_);
+    find.seen = ExitCrash(*status_);
   } else if (is_unreported) {
     const uint32_t next_start =
         entries[std::min(index + 1, entries.size() - 1)].trailer.started;
     find.is_hang = absl::Seconds(next_start - trailer.started) > kHangTime / 2;
-    find.seen = BareSymptom("exit", "the process ended");
+    find.seen = BareCrash("exit", "the process ended");
   }
 }
 
@@ -208,8 +209,9 @@ absl::StatusOr<std::vector<Find>> Job::Poll() {
   if (!has_ended()) WatchForHang();
   // AFL++ limits only the address space, of which ASan needs terabytes. It
   // takes this death for a crash.
-  if (plan_.engine == Engine::kAfl)
+  if (plan_.engine == Engine::kAfl) {
     child_.LimitDescendants(kMostMegabytes << 20);
+  }
   FollowLog();
   finds = NewFindsOfEngine();
   const uint32_t deaths = journal_.journal().silent_deaths;

@@ -11,33 +11,37 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "fuzz/targets/tally.h"
+#include "fuzz/ipc/tally.h"
 #include "tools/command/fuzzing/journal_reader.h"
-#include "tools/command/subject/sanitizer_options.h"
-#include "tools/command/subject/subject.h"
-#include "tools/command/subject/symptom.h"
+#include "tools/command/implementation/crash_signature.h"
+#include "tools/command/implementation/implementation.h"
+#include "tools/command/implementation/sanitizer_options.h"
 #include "tools/command/support/hang_clock.h"
 
 namespace wsfuzz {
 
-struct JobPlan {
+// What is the same for all the jobs of a pool.
+struct FuzzerOptions {
+  Path afl_mutator;
+  bool uses_dictionary = true;
+  bool finds_leaks = false;
+  bool tells_coverage = false;
+  bool outlasts_crashes = false;  // If its engine can.
+  // How long one input may take before the job is ended and the input replayed.
+  absl::Duration patience;
+  std::vector<int> cores;
+};
+
+struct JobPlan : FuzzerOptions {
   Target target = Target::kServer;
   Engine engine = Engine::kLibFuzzer;
   Programs programs;
-  Path afl_mutator;
   Path inputs;  // To start from. It is only read.
   Path fresh;   // Where the target's libFuzzer jobs share what they discover.
   Path folder;  // The job's own.
   std::optional<uint64_t> runs;
   uint32_t seed = 1;
-  bool uses_dictionary = true;
-  bool finds_leaks = false;
-  bool tells_coverage = false;
-  bool outlasts_crashes = false;  // If its engine can.
-  // Time on one input, after which the player is to judge it.
-  absl::Duration patience;
   int niceness = 0;
-  std::vector<int> cores;
 
   Path log() const { return folder / "engine.log"; }
 };
@@ -52,7 +56,7 @@ struct Find {
   bool is_violation = false;
   // The inputs that its process played first.
   std::vector<std::string> earlier;
-  std::optional<Symptom> seen;  // If the log cannot tell.
+  std::optional<CrashSignature> seen;  // If the log cannot tell.
 };
 
 // What an engine's log has told so far.
@@ -144,6 +148,10 @@ class Job {
   absl::Time start_ = absl::Now();
   absl::Time next_look_ = absl::InfinitePast();
 };
+
+// Adds those options that the afl-fuzz on PATH can use with this fuzz target.
+// Its folder tells which AFL++ it was built with (tools/cmake/flags.cmake).
+absl::Status AddOptionsOfAflVersion(const Path& fuzzer, Launch& launch);
 
 }  // namespace wsfuzz
 

@@ -1,24 +1,21 @@
-// How a fleet's cores, or its runs, are divided among the targets.
+// How a worker pool's cores, or its runs, are divided among the targets.
 
 #include <algorithm>
 #include <cmath>
 
-#include "tools/command/fuzzing/fleet.h"
+#include "tools/command/fuzzing/worker_pool.h"
 
 namespace wsfuzz {
 namespace {
 
-// A target's share of the time. The connection targets reach all of the core.
-// An idle round halves the share, twice at most.
-uint64_t WeightOf(Target target, const FleetPlan& plan) {
-  constexpr uint64_t kWeights[] = {8, 6, 2, 2, 1, 2, 1};
-  static_assert(std::size(kWeights) == kTargetNames.size());
+// A target's share of the time. An idle round halves it, twice at most.
+uint64_t WeightOf(Target target, const PoolPlan& plan) {
   constexpr int kMostHalvings = 2;
   const auto idle = plan.idle_rounds.find(target);
   const int halvings = idle == plan.idle_rounds.end()
                            ? 0
                            : std::min(idle->second, kMostHalvings);
-  return kWeights[static_cast<size_t>(target)] << (kMostHalvings - halvings);
+  return RowOf(target).weight << (kMostHalvings - halvings);
 }
 
 // Linux gives a process a fifth less time for each step of niceness.
@@ -30,7 +27,7 @@ int NicenessOf(uint64_t weight, uint64_t heaviest) {
 
 }  // namespace
 
-std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
+std::vector<JobPlan> PlanJobs(const PoolPlan& plan,
                               const CampaignFolder& folder) {
   uint64_t total = 0;
   uint64_t heaviest = 0;
@@ -46,24 +43,15 @@ std::vector<JobPlan> PlanJobs(const FleetPlan& plan,
         plan.runs ? 1 : (plan.cores.size() * weight + total - 1) / total;
     for (const auto& [engine, programs] : plan.engines) {
       for (uint64_t copy = 0; copy < copies; ++copy) {
-        JobPlan& job = jobs.emplace_back(JobPlan{
-            .target = target,
-            .engine = engine,
-            .programs = programs,
-            .afl_mutator = plan.afl_mutator,
-            .inputs = folder.inputs(target),
-            .fresh = folder.fresh(target),
-            .folder = folder.job(target, jobs.size() + 1),
-            // libFuzzer takes 0 to mean any seed.
-            .seed = std::max(
-                plan.seed * 1000 + static_cast<uint32_t>(jobs.size()), 1U),
-            .uses_dictionary = plan.uses_dictionaries,
-            .finds_leaks = plan.finds_leaks,
-            .tells_coverage = plan.tells_coverage,
-            .outlasts_crashes = plan.outlasts_crashes,
-            .patience = plan.patience,
-            .niceness = NicenessOf(weight, heaviest),
-            .cores = plan.cores});
+        JobPlan& job =
+            jobs.emplace_back(JobPlan{plan, target, engine, programs});
+        job.inputs = folder.inputs(target);
+        job.fresh = folder.fresh(target);
+        job.folder = folder.job(target, jobs.size());
+        // libFuzzer takes 0 to mean any seed.
+        job.seed = std::max(
+            plan.seed * 1000 + static_cast<uint32_t>(jobs.size() - 1), 1U);
+        job.niceness = NicenessOf(weight, heaviest);
         if (plan.runs) job.runs = (*plan.runs * weight + total - 1) / total;
       }
     }

@@ -1,4 +1,4 @@
-// The command's end of a fuzzer's journal (fuzz/targets/journal.h).
+// The command's end of a fuzzer's journal (fuzz/ipc/journal.h).
 
 #ifndef WSFUZZ_TOOLS_COMMAND_FUZZING_JOURNAL_READER_H_
 #define WSFUZZ_TOOLS_COMMAND_FUZZING_JOURNAL_READER_H_
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/targets/journal.h"
+#include "fuzz/ipc/journal.h"
 #include "tools/command/support/files.h"
 
 namespace wsfuzz {

@@ -2,29 +2,41 @@
 
 #include <algorithm>
 
-namespace wsfuzz {
-namespace {
+#include "tools/command/support/console.h"
 
-PropertyVerdict VerdictFrom(const FindingRecord& finding) {
-  if (finding.symptom.is_waived) return PropertyVerdict::kWaived;
-  if (finding.status == FindingStatus::kFlaky) return PropertyVerdict::kFlaky;
-  return finding.symptom.ground == Ground::kStrict ? PropertyVerdict::kDeviates
-                                                   : PropertyVerdict::kBroken;
+namespace wsfuzz {
+
+PropertyVerdict VerdictFrom(const CrashSignature& crash) {
+  if (crash.is_waived) return PropertyVerdict::kWaived;
+  return crash.level == RequirementLevel::kStrict ? PropertyVerdict::kDeviates
+                                                  : PropertyVerdict::kBroken;
 }
 
-}  // namespace
+std::string PropertyTable(
+    const Verdict::Counts& exercised, const Result& abilities,
+    const std::function<PropertyVerdict(size_t)>& verdict_on) {
+  std::vector<Row> rows = {{"ID", "Property", "Exercised", "Verdict"}};
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    const PropertyVerdict verdict = verdict_on(i);
+    std::string words = Cat(Name(verdict));
+    if (verdict == PropertyVerdict::kBroken) words = "BROKEN";
+    if (verdict == PropertyVerdict::kDeviates) {
+      words += ": from the strict reading only";
+    }
+    if (verdict == PropertyVerdict::kNotChecked) {
+      words += Cat(": ", abilities.property_lacks[i]);
+    }
+    rows.push_back({Cat(kProperties[i].id), Cat(kProperties[i].name),
+                    Grouped(exercised[i]), words});
+  }
+  return Table("llrl", rows);
+}
 
 std::string_view Name(PropertyVerdict verdict) {
   constexpr std::string_view kNames[] = {
       "not exercised", "held",     "not checked", "waived",
       "flaky",         "deviates", "broken"};
   return kNames[static_cast<size_t>(verdict)];
-}
-
-Exposure ExposureOf(size_t property, const Tally& tally,
-                    const Result& abilities) {
-  return {tally.exercised[property], tally.waived[property],
-          abilities.property_lacks[property].empty()};
 }
 
 PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
@@ -34,15 +46,18 @@ PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
   if (!exposure.is_checked) verdict = PropertyVerdict::kNotChecked;
   if (exposure.waived > 0) verdict = PropertyVerdict::kWaived;
   for (const FindingRecord& finding : findings) {
-    if (finding.symptom.id == id && finding.status != FindingStatus::kFixed) {
-      verdict = std::max(verdict, VerdictFrom(finding));
+    if (finding.crash.id == id && finding.status != FindingStatus::kFixed) {
+      const bool is_flaky =
+          finding.status == FindingStatus::kFlaky && !finding.crash.is_waived;
+      verdict = std::max(verdict, is_flaky ? PropertyVerdict::kFlaky
+                                           : VerdictFrom(finding.crash));
     }
   }
   return verdict;
 }
 
 bool FailsRun(const FindingRecord& finding, FailOn fail_on, bool strict) {
-  return finding.has_shown && finding.symptom.Counts(strict) &&
+  return finding.has_shown && finding.crash.Counts(strict) &&
          (fail_on == FailOn::kAny || !finding.was_reported);
 }
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <string_view>
 
-#include "fuzz/player/result.h"
-#include "fuzz/targets/tally.h"
+#include "fuzz/ipc/result.h"
+#include "fuzz/ipc/tally.h"
 #include "tools/command/fuzzing/finding_record.h"
 
 namespace wsfuzz {
@@ -32,8 +32,12 @@ struct Exposure {
   bool is_checked = true;
 };
 
-Exposure ExposureOf(size_t property, const Tally& tally,
-                    const Result& abilities);
+PropertyVerdict VerdictFrom(const CrashSignature& crash);
+
+// The table that `run` and `check` print.
+std::string PropertyTable(
+    const Verdict::Counts& exercised, const Result& abilities,
+    const std::function<PropertyVerdict(size_t)>& verdict_on);
 
 std::string_view Name(PropertyVerdict verdict);
 

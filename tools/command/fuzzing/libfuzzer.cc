@@ -1,8 +1,8 @@
 #include <cstdlib>
 
 #include "tools/command/fuzzing/job.h"
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/checkout.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 

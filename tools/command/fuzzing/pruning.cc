@@ -7,7 +7,7 @@
 #include "tools/command/findings/scenario_file.h"
 #include "tools/command/fuzzing/corpus.h"
 #include "tools/command/fuzzing/job.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 
@@ -163,7 +163,7 @@ absl::StatusOr<PruneCounts> RefreshSeeds(const CampaignFolder& folder,
   };
   // The seeds come first, so that a refresh changes no more than it must.
   std::filesystem::create_directories(home);
-  std::vector<Path> present = InputFiles({home});
+  std::vector<Path> present = InputsBelow(home);
   std::stable_partition(present.begin(), present.end(), std::not_fn(is_grown));
   std::vector<Candidate> candidates;
   candidates.reserve(present.size());
@@ -191,7 +191,7 @@ absl::StatusOr<PruneCounts> RefreshSeeds(const CampaignFolder& folder,
           file.scenario(), "Grown by fuzzing. `wsfuzz prune` may drop it."));
     }
   }
-  counts.after = InputFiles({home}).size();
+  counts.after = InputsBelow(home).size();
   return counts;
 }
 

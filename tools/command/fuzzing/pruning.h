@@ -9,7 +9,7 @@
 #include <string>
 
 #include "tools/command/fuzzing/campaign_folder.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/implementation/implementation.h"
 
 namespace wsfuzz {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/unmatched_waivers.h"
+#include "tools/command/findings/reproducer.h"
+#include "tools/command/implementation/unmatched_waivers.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -16,23 +16,6 @@ std::string ExercisedOfAll(const Tally& tally) {
       std::count(tally.exercised.begin(), tally.exercised.end(), 0U);
   return Cat(kPropertyCount - static_cast<size_t>(unseen), " of ",
              kPropertyCount, " properties exercised");
-}
-
-std::string PropertyTable(const Summary& summary, const Tally& total) {
-  std::vector<Row> rows = {{"ID", "Property", "Exercised", "Verdict"}};
-  for (size_t i = 0; i < kPropertyCount; ++i) {
-    const Property& property = kProperties[i];
-    const uint64_t times = total.exercised[i];
-    const PropertyVerdict verdict = summary.VerdictOn(i);
-    std::string word = Cat(Name(verdict));
-    if (verdict == PropertyVerdict::kBroken) word = "BROKEN";
-    if (verdict == PropertyVerdict::kNotChecked) {
-      word += Cat(": ", summary.abilities.property_lacks[i]);
-    }
-    rows.push_back(
-        {Cat(property.id), Cat(property.name), Grouped(times), word});
-  }
-  return Table("llrl", rows);
 }
 
 std::string TargetTable(const Summary& summary) {
@@ -49,18 +32,17 @@ std::string FindingText(const FindingRecord& finding) {
   const Path reproducer = finding.reproducer();
   if (!finding.has_shown) {
     return Cat("Finding (", Name(finding.status),
-               ", did not show): ", finding.symptom.signature, "\n  ",
+               ", did not show): ", finding.crash.signature, "\n  ",
                Shown(reproducer), "\n\n");
   }
-  return Cat("Finding (", Name(finding.status),
-             finding.symptom.is_waived ? ", waived" : "",
-             "): ", finding.symptom.explanation, "\n",
-             Indent(finding.ScenarioText(), "    "),
-             "\n  Show it:   ", finding.ReplayCommand(reproducer),
-             "\n  Keep it:   ", CommandName(), " regress",
-             finding.subject.flags, " ", ShellPath(reproducer),
-             "\n  As found:  ", finding.ReplayCommand(finding.original()),
-             "\n\n");
+  return Cat(
+      "Finding (", Name(finding.status),
+      finding.crash.is_waived ? ", waived" : "",
+      "): ", finding.crash.explanation, "\n",
+      Indent(finding.ScenarioText(), "    "),
+      "\n  Show it:   ", finding.ReplayCommand(reproducer), "\n  Keep it:   ",
+      CommandLineOf("regress", finding.impl.flags, reproducer),
+      "\n  As found:  ", finding.ReplayCommand(finding.original()), "\n\n");
 }
 
 // Such as "3 findings (1 new, 2 known)".
@@ -75,27 +57,30 @@ std::string FindingCounts(const std::vector<FindingRecord>& findings) {
   return Cat(Count(findings.size(), "finding"), " (", text, ")");
 }
 
-UnmatchedWaivers UnmatchedIn(const Summary& summary) {
-  std::vector<Symptom> shown;
+Json UnmatchedIn(const Summary& summary) {
+  std::vector<CrashSignature> shown;
   for (const FindingRecord& finding : summary.findings) {
-    if (finding.has_shown) shown.push_back(finding.symptom);
+    if (finding.has_shown) shown.push_back(finding.crash);
   }
-  return {summary.abilities.waivers, shown, summary.report.Total()};
+  return UnmatchedWaivers(summary.abilities.waivers, shown,
+                          summary.report.Total());
 }
 
 }  // namespace
 
 PropertyVerdict Summary::VerdictOn(size_t property) const {
+  const Tally total = report.Total();
   return JudgeProperty(kProperties[property].id,
-                       ExposureOf(property, report.Total(), abilities),
+                       {total.exercised[property], total.waived[property],
+                        abilities.property_lacks[property].empty()},
                        findings);
 }
 
 bool Summary::Fails(const FindingRecord& finding) const {
-  return FailsRun(finding, fail_on, subject.strict);
+  return FailsRun(finding, fail_on, impl.strict);
 }
 
-std::string ProgressLine(const FleetReport& report, absl::Duration planned,
+std::string ProgressLine(const PoolReport& report, absl::Duration planned,
                          const std::vector<FindingRecord>& findings) {
   const Tally total = report.Total();
   const double rate = static_cast<double>(total.executions) /
@@ -113,14 +98,16 @@ std::string ProgressLine(const FleetReport& report, absl::Duration planned,
 std::string SummaryAsText(const Summary& summary) {
   const Tally total = summary.report.Total();
   std::string text =
-      Cat(PropertyTable(summary, total), "\n", TargetTable(summary), "\n");
+      Cat(PropertyTable(total.exercised, summary.abilities,
+                        std::bind_front(&Summary::VerdictOn, &summary)),
+          "\n", TargetTable(summary), "\n");
   for (const FindingRecord& finding : summary.findings) {
     text += FindingText(finding);
   }
-  text += UnmatchedIn(summary).AsText();
+  text += UnmatchedAsText(UnmatchedIn(summary));
   const auto is_strict_only = [&](const FindingRecord& finding) {
-    return finding.has_shown && finding.symptom.Counts(/*strict=*/true) &&
-           !finding.symptom.Counts(summary.subject.strict);
+    return finding.has_shown && finding.crash.Counts(/*strict=*/true) &&
+           !finding.crash.Counts(summary.impl.strict);
   };
   if (std::any_of(summary.findings.begin(), summary.findings.end(),
                   is_strict_only)) {
@@ -129,7 +116,7 @@ std::string SummaryAsText(const Summary& summary) {
   return text + Cat(Interrupted() || !summary.report.failure.ok()
                         ? "Stopped early. "
                         : "",
-                    "Fuzzed ", summary.subject.Describe(), ".\n",
+                    "Fuzzed ", summary.impl.Describe(), ".\n",
                     Grouped(total.executions), " runs in ",
                     Decimal(absl::ToDoubleSeconds(summary.report.elapsed), 1),
                     " s, ", ExercisedOfAll(total), ", ",
@@ -138,8 +125,8 @@ std::string SummaryAsText(const Summary& summary) {
 
 std::string SummaryAsJson(const Summary& summary) {
   const Tally total = summary.report.Total();
-  Json json = {{"impl", summary.subject.implementation},
-               {"model", summary.subject.WhyNoModel().empty()},
+  Json json = {{"impl", summary.impl.name},
+               {"model", summary.impl.WhyNoModel().empty()},
                {"seed", summary.plan.seed},
                {"seconds", absl::ToDoubleSeconds(summary.report.elapsed)},
                {"interrupted", Interrupted()},
@@ -147,8 +134,6 @@ std::string SummaryAsJson(const Summary& summary) {
                {"expanded_bytes", total.expanded_bytes}};
   for (size_t i = 0; i < kPropertyCount; ++i) {
     json["exercised"][Cat(kProperties[i].id)] = total.exercised[i];
-  }
-  for (size_t i = 0; i < kPropertyCount; ++i) {
     json["verdicts"][Cat(kProperties[i].id)] = Name(summary.VerdictOn(i));
   }
   for (size_t i = 0; i < kKernelPathNames.size(); ++i) {
@@ -166,19 +151,15 @@ std::string SummaryAsJson(const Summary& summary) {
   }
   json["findings"] = Json::array();
   for (const FindingRecord& finding : summary.findings) {
-    json["findings"].push_back({{"id", finding.symptom.id},
-                                {"signature", finding.symptom.signature},
-                                {"status", Name(finding.status)},
-                                {"ground", Name(finding.symptom.ground)},
-                                {"waived", finding.symptom.is_waived},
-                                {"fails", summary.Fails(finding)},
-                                {"target", Name(finding.target)},
-                                {"depends_on_state", finding.depends_on_state},
-                                {"detail", finding.symptom.detail},
-                                {"reproducer", finding.reproducer().string()},
-                                {"original", finding.original().string()}});
+    json["findings"].push_back(CrashAsJson(
+        finding.crash, {{"status", Name(finding.status)},
+                        {"fails", summary.Fails(finding)},
+                        {"target", Name(finding.target)},
+                        {"depends_on_state", finding.depends_on_state},
+                        {"reproducer", finding.reproducer().string()},
+                        {"original", finding.original().string()}}));
   }
-  json["unmatched_waivers"] = UnmatchedIn(summary).AsJson();
+  json["unmatched_waivers"] = UnmatchedIn(summary);
   if (!summary.report.failure.ok()) {
     json["error"] = View(summary.report.failure.message());
   }

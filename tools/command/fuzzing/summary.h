@@ -6,19 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "tools/command/fuzzing/fleet.h"
 #include "tools/command/fuzzing/judgement.h"
+#include "tools/command/fuzzing/worker_pool.h"
 
 namespace wsfuzz {
 
-std::string ProgressLine(const FleetReport& report, absl::Duration planned,
+std::string ProgressLine(const PoolReport& report, absl::Duration planned,
                          const std::vector<FindingRecord>& findings);
 
 struct Summary {
-  const Subject& subject;
-  const FleetPlan& plan;
+  const Implementation& impl;
+  const PoolPlan& plan;
   const CampaignFolder& folder;
-  const FleetReport& report;
+  const PoolReport& report;
   const std::vector<FindingRecord>& findings;
   const Result& abilities;
   FailOn fail_on;
@@ -29,6 +29,13 @@ struct Summary {
 
 std::string SummaryAsText(const Summary& summary);
 std::string SummaryAsJson(const Summary& summary);
+
+// As JUnit XML (report/junit.cc): a test case for each property, one for all
+// other findings, and one for the run itself.
+std::string SummaryAsJunit(const Summary& summary);
+
+// What a CI system is to find if the run never ends, in place of an old result.
+std::string UnfinishedRunAsJunit();
 
 }  // namespace wsfuzz
 

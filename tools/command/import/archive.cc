@@ -6,26 +6,12 @@
 #include <clocale>
 #include <memory>
 
+#include "absl/cleanup/cleanup.h"
+
 namespace wsfuzz {
 namespace {
 
 using ArchiveReader = std::unique_ptr<archive, decltype(&archive_read_free)>;
-
-// libarchive drops a name that the thread's locale cannot spell.
-class Utf8Locale {
- public:
-  Utf8Locale() = default;
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-  ~Utf8Locale() {
-    uselocale(before_);
-    if (utf8_) freelocale(utf8_);
-  }
-
- private:
-  locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  locale_t before_ = uselocale(utf8_);
-};
 
 absl::Status Damaged(const ArchiveReader& reader) {
   const char* const cause = archive_error_string(reader.get());
@@ -97,7 +83,11 @@ absl::StatusOr<std::vector<ZipMember>> Unzip(std::string_view zip,
                                              UnpackBudget& budget) {
   std::vector<ZipMember> members;
   if (zip.starts_with("PK\5\6")) return members;
-  const Utf8Locale locale;
+  // libarchive drops a name that the thread's locale cannot spell.
+  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const absl::Cleanup restore = [before = uselocale(kUtf8)] {
+    uselocale(before);
+  };
   RETURN_IF_ERROR(CheckDeclaredSizes(zip, budget));
   ASSIGN_OR_RETURN(const ArchiveReader reader, OpenZip(zip));
   for (;;) {

@@ -1,5 +1,3 @@
-#include "tools/command/import/capture.h"
-
 #include <pcap/pcap.h>
 
 #include <algorithm>
@@ -7,8 +5,8 @@
 #include <map>
 #include <memory>
 
+#include "tools/command/import/readers.h"
 #include "tools/command/import/tcp.h"
-#include "tools/command/import/upgrade.h"
 
 namespace wsfuzz {
 namespace {
@@ -25,14 +23,10 @@ bool StartsAsTls(std::string_view bytes) {
 // Whether it is exactly a row of data frames, as many segments of a WebSocket
 // connection are and few of any other.
 bool IsWholeFrames(std::string_view payload) {
-  for (ByteView rest = AsBytes(payload); !rest.empty();) {
-    const Header header = ParseHeader(rest);
-    if (!header.fin || (header.rsv & 3) != 0 || !StartsMessage(header.opcode) ||
-        header.length > rest.size() ||
-        header.size() + header.length > rest.size()) {
-      return false;
-    }
-    rest = rest.subspan(header.size() + static_cast<size_t>(header.length));
+  for (ByteCursor rest(AsBytes(payload)); !rest.empty();) {
+    const auto [header, data, is_whole] = TakeFrame(rest);
+    if (!is_whole || !header.fin || (header.rsv & 3) != 0) return false;
+    if (!StartsMessage(header.opcode)) return false;
   }
   return !payload.empty();
 }
@@ -102,7 +96,7 @@ class ConnectionSorter {
              handshake.is_request == requests;
     }
     std::string_view after_http() const {
-      return std::string_view(stream.bytes).substr(handshake.end);
+      return std::string_view{stream.bytes}.substr(handshake.end);
     }
   };
 

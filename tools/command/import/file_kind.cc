@@ -4,9 +4,9 @@
 #include <charconv>
 #include <string>
 
+#include "fuzz/protocol/unicode.h"
 #include "fuzz/scenario/text_form.h"
 #include "fuzz/scenario/text_line.h"
-#include "fuzz/scenario/unicode.h"
 #include "tools/command/import/handshake.h"
 
 namespace wsfuzz {
@@ -14,7 +14,6 @@ namespace {
 
 using namespace std::string_view_literals;  // NOLINT(google-build-using-*)
 
-constexpr std::string_view kUtf8Mark = "\ufeff";
 // How much of a text is searched for signs of its kind.
 constexpr size_t kSampleSize = 1 << 16;
 
@@ -55,16 +54,6 @@ bool HasAt(std::string_view contents, size_t offset, std::string_view bytes) {
          contents.substr(offset).starts_with(bytes);
 }
 
-std::string_view NextLine(std::string_view& text) {
-  size_t end = 0;
-  while (end < text.size() && text[end] != '\n' && text[end] != '\r') ++end;
-  const std::string_view line = text.substr(0, end);
-  text.remove_prefix(end);
-  if (text.starts_with('\r')) text.remove_prefix(1);
-  if (text.starts_with('\n')) text.remove_prefix(1);
-  return line;
-}
-
 std::string_view NextWord(std::string_view& line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const std::string_view word = line.substr(0, line.find_first_of(" \t"));
@@ -102,7 +91,7 @@ FileKind KindOfText(std::string_view text) {
   size_t lines = 0;
   size_t dump_lines = 0;
   for (std::string_view rest = text.substr(0, kSampleSize); !rest.empty();) {
-    const std::string_view line = NextLine(rest);
+    const std::string_view line = TakeLine(rest);
     if (IsStepLine(line)) return {FileKind::kScenario, "a text scenario"};
     lines += line.empty() ? 0U : 1U;
     dump_lines += IsDumpLine(line) ? 1U : 0U;
@@ -141,7 +130,7 @@ FileKind KindOf(std::string_view contents) {
   }
   if (IsUtf16Text(contents)) return {FileKind::kForeign, "text in UTF-16"};
   if (StartsAsHttp(contents)) return {FileKind::kHttpStream, "an HTTP stream"};
-  if (contents.starts_with(kUtf8Mark)) contents.remove_prefix(kUtf8Mark.size());
+  contents = WithoutByteOrderMark(contents);
   if (IsHar(contents)) return {FileKind::kHar, "a HAR file"};
   if (IsPlainText(contents)) return KindOfText(contents);
   return {};
@@ -182,7 +171,7 @@ std::vector<size_t> LinesWithDumpOffsets(std::string_view text) {
   std::vector<size_t> lines;
   uint64_t next_offset = 0;
   for (size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = NextLine(text);
+    std::string_view line = TakeLine(text);
     line = line.substr(0, std::min(line.find('#'), line.find('"')));
     // Past the keywords, such as `recv binary more`.
     std::string_view column;

@@ -1,9 +1,8 @@
-#include "tools/command/import/har.h"
-
 #include <array>
 
 #include "absl/strings/escaping.h"
 #include "nlohmann/json.hpp"
+#include "tools/command/import/readers.h"
 
 namespace wsfuzz {
 namespace {
@@ -29,8 +28,9 @@ std::string WithoutSecrets(std::string url) {
   const size_t host = url.find("://");
   if (host != std::string::npos) {
     const size_t at = url.rfind('@', url.find('/', host + 3));
-    if (at != std::string::npos && at > host)
+    if (at != std::string::npos && at > host) {
       url.erase(host + 3, at - host - 2);
+    }
   }
   return url.substr(0, kLongestUrl);
 }

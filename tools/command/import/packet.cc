@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz {
 namespace {

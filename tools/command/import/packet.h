@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "fuzz/scenario/bytes.h"
+#include "fuzz/base/bytes.h"
 
 namespace wsfuzz {
 

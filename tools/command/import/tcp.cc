@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz {
 namespace {
@@ -68,7 +68,7 @@ Stream TcpFlow::Reassemble() const {
     if (has_more) break;
     const std::string_view bytes = BytesOf(chunk);
     const std::string_view known =
-        std::string_view(stream.bytes).substr(offset, bytes.size());
+        std::string_view{stream.bytes}.substr(offset, bytes.size());
     const size_t agreed = CommonPrefix(AsBytes(known), AsBytes(bytes));
     // A keep-alive probe may repeat the last position with any byte.
     if (agreed < known.size() && bytes.size() > 1) {
@@ -112,7 +112,7 @@ int64_t TcpFlow::PositionOf(uint32_t sequence) const {
 }
 
 std::string_view TcpFlow::BytesOf(const Chunk& chunk) const {
-  return std::string_view(store_).substr(chunk.stored_at, chunk.size);
+  return std::string_view{store_}.substr(chunk.stored_at, chunk.size);
 }
 
 void TcpConnections::Add(const Segment& segment) {

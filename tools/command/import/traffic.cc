@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 #include "fuzz/scenario/text_form.h"
 
 namespace wsfuzz {

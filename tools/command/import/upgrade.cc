@@ -1,6 +1,5 @@
-#include "tools/command/import/upgrade.h"
-
 #include "tools/command/import/file_kind.h"
+#include "tools/command/import/readers.h"
 
 namespace wsfuzz {
 namespace {

@@ -1,5 +1,4 @@
-#include "tools/command/report/history_plots.h"
-
+#include "tools/command/report/page.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -8,7 +7,7 @@ namespace {
 std::vector<PlotLine> CoverageLines(const std::vector<HistorySample>& samples,
                                     Engine engine) {
   std::vector<PlotLine> lines;
-  for (const Target target : AllTargets()) {
+  for (const Target target : kAllTargets) {
     PlotLine line{.colour = static_cast<size_t>(target)};
     for (const HistorySample& sample : samples) {
       const auto of_engine = sample.coverage.find(Cat(Name(engine)));

@@ -1,5 +1,4 @@
-#include "tools/command/report/junit.h"
-
+#include "tools/command/fuzzing/summary.h"
 #include "tools/command/report/markup.h"
 #include "tools/command/support/console.h"
 
@@ -61,9 +60,9 @@ void AddJunitCase(JunitSuite& suite, const char* group, const std::string& name,
   std::string text;
   for (const FindingRecord& finding : findings) {
     fails |= summary.Fails(finding);
-    message += Cat(message.empty() ? "" : "; ", finding.symptom.signature, " (",
+    message += Cat(message.empty() ? "" : "; ", finding.crash.signature, " (",
                    Name(finding.status), ")");
-    text += Cat(finding.symptom.explanation, "\n",
+    text += Cat(finding.crash.explanation, "\n",
                 Indent(finding.ScenarioText(), "    "), "\n",
                 finding.ReplayCommand(finding.reproducer()), "\n\n");
   }
@@ -75,7 +74,7 @@ void AddJunitCase(JunitSuite& suite, const char* group, const std::string& name,
 std::string SummaryAsJunit(const Summary& summary) {
   std::map<Id, std::vector<FindingRecord>> by_id;
   for (const FindingRecord& finding : summary.findings) {
-    by_id[FindId(finding.symptom.id).value_or(Id::kDiff)].push_back(finding);
+    by_id[FindId(finding.crash.id).value_or(Id::kDiff)].push_back(finding);
   }
   JunitSuite suite;
   const Tally total = summary.report.Total();
@@ -92,7 +91,7 @@ std::string SummaryAsJunit(const Summary& summary) {
   const absl::Status& failure = summary.report.failure;
   suite.Add("run", "The run ended", failure.ok() ? nullptr : "error",
             Cat(View(failure.message())));
-  return suite.Write(Cat("wsfuzz: ", summary.subject.Describe()),
+  return suite.Write(Cat("wsfuzz: ", summary.impl.Describe()),
                      summary.report.elapsed);
 }
 

@@ -7,8 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "report_style.h"
 #include "tools/command/fuzzing/judgement.h"
-#include "tools/command/report/history_plots.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -27,7 +26,7 @@ TheoremsById TheoremsFromCatalogue(const Json& catalogue) {
 
 // All that the folder holds of one implementation and build.
 struct Chapter {
-  SubjectLabel subject;
+  ImplementationLabel impl;
   std::vector<RunRecord> runs;
   std::vector<FindingRecord> findings;
 };
@@ -35,12 +34,12 @@ struct Chapter {
 // The latest to have run comes first.
 std::vector<Chapter> ReadChapters(const CampaignFolder& folder) {
   std::vector<Chapter> chapters;
-  const auto to_front = [&](const SubjectLabel& subject) -> Chapter& {
+  const auto to_front = [&](const ImplementationLabel& impl) -> Chapter& {
     auto found = std::find_if(chapters.begin(), chapters.end(),
                               [&](const Chapter& chapter) {
-                                return chapter.subject.IsSameSubject(subject);
+                                return chapter.impl.IsSameImplementation(impl);
                               });
-    if (found == chapters.end()) found = chapters.insert(found, {subject});
+    if (found == chapters.end()) found = chapters.insert(found, {impl});
     std::rotate(chapters.begin(), found, found + 1);
     return chapters.front();
   };
@@ -50,10 +49,10 @@ std::vector<Chapter> ReadChapters(const CampaignFolder& folder) {
                      return a.status < b.status;
                    });
   for (const FindingRecord& finding : findings) {
-    to_front(finding.subject).findings.push_back(finding);
+    to_front(finding.impl).findings.push_back(finding);
   }
   for (const RunRecord& run : ReadRuns(folder)) {
-    to_front(run.subject).runs.push_back(run);
+    to_front({run.flags, run.subject}).runs.push_back(run);
   }
   return chapters;
 }
@@ -114,12 +113,12 @@ Markup FindingCard(const FindingRecord& finding) {
       {{"id", AnchorOf(finding)}, {"class", Cat(Name(finding.status))}},
       Series(Tag("h4",
                  Series(Badge(Name(finding.status)), " ",
-                        finding.symptom.is_waived ? Series(Badge("waived"), " ")
-                                                  : Markup(),
-                        finding.symptom.signature)),
+                        finding.crash.is_waived ? Series(Badge("waived"), " ")
+                                                : Markup(),
+                        finding.crash.signature)),
              facts,
              Classed("div", "beside",
-                     Series(block("What happened", finding.symptom.explanation),
+                     Series(block("What happened", finding.crash.explanation),
                             block("Reproducer", finding.ScenarioText()))),
              block("Timeline", MarkedTimeline(finding.timeline)),
              block("Replay", finding.ReplayCommand(finding.reproducer()))));
@@ -157,7 +156,7 @@ class ChapterWriter {
       findings += FindingCard(finding);
     }
     if (chapter_.findings.empty()) findings = Classed("p", "quiet", "None.");
-    return Series(Tag("h2", chapter_.subject.description), Figures(),
+    return Series(Tag("h2", chapter_.impl.description), Figures(),
                   Heading("Over time",
                           "of fuzzing; a tick below the axis is a resumption"),
                   Classed("div", "plots", plots),
@@ -222,7 +221,7 @@ class ChapterWriter {
     Markup badge = Badge(Name(verdict));
     const auto finding = std::find_if(
         chapter_.findings.begin(), chapter_.findings.end(),
-        [&](const FindingRecord& record) { return record.symptom.id == id; });
+        [&](const FindingRecord& record) { return record.crash.id == id; });
     if (finding != chapter_.findings.end()) {
       badge = Tag("a", {{"href", Cat("#", AnchorOf(*finding))}}, badge);
     }
@@ -249,7 +248,7 @@ class ChapterWriter {
   Markup TargetRows() {
     Markup rows = Tag("tr", Series(Tag("th", "Target"), Tag("th", "Executions"),
                                    Tag("th", "Corpus")));
-    for (const Target target : AllTargets()) {
+    for (const Target target : kAllTargets) {
       const auto count = by_target_.find(Cat(Name(target)));
       if (count == by_target_.end()) continue;
       rows += Tag(
@@ -288,9 +287,8 @@ absl::StatusOr<std::string> ReportPage(const CampaignFolder& folder) {
   Markup links;
   Markup sections;
   for (const Chapter& chapter : chapters) {
-    const std::string anchor = Cat("subject-", Digest(chapter.subject.flags));
-    links +=
-        Tag("a", {{"href", Cat("#", anchor)}}, chapter.subject.description);
+    const std::string anchor = Cat("subject-", Digest(chapter.impl.flags));
+    links += Tag("a", {{"href", Cat("#", anchor)}}, chapter.impl.description);
     sections += Tag("section", {{"id", anchor}},
                     ChapterWriter(chapter, folder, theorems).Write());
   }

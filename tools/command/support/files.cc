@@ -108,13 +108,8 @@ std::vector<Path> FilesBelow(const Path& folder) {
 }
 
 std::string Digest(std::string_view contents) {
-  // FNV-1a. Abseil's hash differs from run to run.
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const uint8_t byte : AsBytes(contents)) {
-    hash = (hash ^ byte) * 0x100000001b3;
-  }
   Bytes bytes;
-  AppendBigEndian(bytes, hash, sizeof hash);
+  AppendBigEndian(bytes, StableHash(AsBytes(contents)), 8);
   return Hex(bytes);
 }
 

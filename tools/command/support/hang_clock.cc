@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/time/clock.h"
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 namespace wsfuzz {
 namespace {

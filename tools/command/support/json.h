@@ -17,11 +17,6 @@ inline std::string JsonLine(const Json& value) {
          '\n';
 }
 
-inline absl::Status WriteJsonFile(const Path& path, const Json& value) {
-  return WriteFile(
-      path, value.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
-}
-
 // A missing or mistyped field is an error that names the file.
 template <typename Value>
 absl::StatusOr<Value> ReadJsonFile(const Path& path,

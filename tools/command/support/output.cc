@@ -1,9 +1,8 @@
-#include "tools/command/support/output.h"
-
 #include <fcntl.h>
 
 #include "tools/command/support/console.h"
 #include "tools/command/support/files.h"
+#include "tools/command/support/process.h"
 
 namespace wsfuzz {
 

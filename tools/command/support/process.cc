@@ -14,7 +14,7 @@
 #include <fstream>
 
 #include "tools/command/support/files.h"
-#include "tools/command/support/guardian.h"
+#include "tools/command/support/subreaper.h"
 
 namespace wsfuzz {
 namespace {
@@ -50,15 +50,15 @@ unsigned PersonalityNow() {
 
 // Runs between fork and exec, so it may not allocate.
 void PrepareChild(const Launch& launch, pid_t parent) {
-  if (launch.is_guarded) parent = ForkUnderGuardian(parent);
-  // One that has lost its guardian must end its children itself.
+  if (launch.is_guarded) parent = ForkUnderSubreaper(parent);
+  // One that has lost its subreaper must end its children itself.
   prctl(PR_SET_PDEATHSIG,
-        launch.is_subject && !launch.is_guarded ? SIGKILL : SIGTERM);
+        launch.is_under_test && !launch.is_guarded ? SIGKILL : SIGTERM);
   if (getppid() != parent) _exit(1);
   dup2(launch.input, STDIN_FILENO);
   dup2(launch.output, STDOUT_FILENO);
   dup2(launch.errors, STDERR_FILENO);
-  if (launch.is_subject) {
+  if (launch.is_under_test) {
     setpgid(0, 0);
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
@@ -130,13 +130,13 @@ absl::StatusOr<Child> Child::Start(const Launch& launch) {
 Child::Child(Child&& other) noexcept
     : id_(other.id_),
       leads_group_(other.leads_group_),
-      is_guardian_(other.is_guardian_),
+      is_subreaper_(other.is_subreaper_),
       status_(std::exchange(other.status_, 0)) {}
 
 Child::~Child() { Kill(); }
 
 void Child::Kill() {
-  if (is_guardian_) {
+  if (is_subreaper_) {
     Signal(SIGTERM);
   } else if (!status_) {
     kill(leads_group_ ? -id_ : id_, SIGKILL);

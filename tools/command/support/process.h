@@ -26,10 +26,10 @@ struct Launch {
   int errors = STDERR_FILENO;
   // Code under test: out of reach of the terminal's Ctrl-C, which is ours to
   // handle, with no core dump, and with the same addresses in every run.
-  bool is_subject = false;
+  bool is_under_test = false;
   int niceness = 0;
   std::vector<int> cores;  // None: any.
-  // What it starts in turn ends with it too (guardian.h).
+  // What it starts in turn ends with it too (subreaper.h).
   bool is_guarded = false;
   std::string folder;  // To work in. None: ours.
 };
@@ -59,13 +59,13 @@ class Child {
  private:
   Child(pid_t id, const Launch& launch)
       : id_(id),
-        leads_group_(launch.is_subject),
-        is_guardian_(launch.is_guarded) {}
+        leads_group_(launch.is_under_test),
+        is_subreaper_(launch.is_guarded) {}
   std::optional<int> Reap(int options);
 
   pid_t id_;
   bool leads_group_;
-  bool is_guardian_;
+  bool is_subreaper_;
   std::optional<int> status_;
 };
 
@@ -78,6 +78,10 @@ absl::Status RunToEnd(const Launch& launch);
 
 // The processors that we may use, beginning with the one that we are on.
 std::vector<int> UsableCores(std::optional<size_t> most = std::nullopt);
+
+// Runs a program to its end, and gives its standard output. It fails, and shows
+// the program's standard error, if the exit status is above `highest_status`.
+absl::StatusOr<std::string> OutputOf(Launch launch, int highest_status = 0);
 
 }  // namespace wsfuzz
 

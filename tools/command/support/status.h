@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "fuzz/scenario/strings.h"
+#include "fuzz/base/strings.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `declaration` is no expression.
 #define RETURN_IF_ERROR(expression) \

@@ -16,6 +16,7 @@ foreach(shard 0 1)
     ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
+add_subdirectory(compatibility)
 add_subdirectory(fuzzing)
 add_subdirectory(libraries)
 add_subdirectory(measuring)

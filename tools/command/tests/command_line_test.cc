@@ -1,5 +1,5 @@
 #include "absl/strings/str_split.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/support.h"
 
 namespace wsfuzz {

@@ -13,7 +13,8 @@
 // All else is optional. What an adapter lacks is not checked.
 //
 // Structures only ever grow at their end, and a zero field always means
-// "absent", so fill them with designated initializers.
+// "absent", so fill them with designated initializers. An adapter that was
+// built with an earlier or a later header works as it is.
 
 #ifndef WSFUZZ_ENDPOINT_H_
 #define WSFUZZ_ENDPOINT_H_

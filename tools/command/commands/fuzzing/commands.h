@@ -11,14 +11,14 @@
 
 #include "tools/command/commands/exit.h"
 #include "tools/command/fuzzing/judgement.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/implementation/implementation.h"
 
 namespace wsfuzz {
 
 inline constexpr char kDefaultFolder[] = ".wsfuzz";
 
 struct RunOptions {
-  Subject subject;
+  Implementation impl;
   std::vector<Target> targets;
   std::optional<double> seconds;
   std::optional<uint64_t> runs;
@@ -37,7 +37,7 @@ struct RunOptions {
 ExitOr RunCommand(const RunOptions& options);
 
 struct PruneOptions {
-  Subject subject;
+  Implementation impl;
   std::vector<Target> targets;
   Path folder = kDefaultFolder;
   std::optional<Path> seeds;

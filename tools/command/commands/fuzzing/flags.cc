@@ -40,7 +40,7 @@ void AddRunFlags(Flags flags, RunOptions& options) {
       .Add("--kernels", options.kernels,
            "Send every input down this kernel path", "")
       .transform(Among(kKernelPathNames));
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   flags.Add("--junit", options.junit, "Also write the verdicts as JUnit XML",
             "FILE");
   flags.Json(options.json);
@@ -53,7 +53,7 @@ void AddPruneFlags(Flags flags, PruneOptions& options) {
       .Add("--seeds", options.seeds,
            "Also refresh this folder of seeds from the corpus", "DIR")
       .check(CLI::ExistingDirectory.description(""));
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   flags.Json(options.json);
 }
 

@@ -1,7 +1,7 @@
-#include "fuzz/targets/environment.h"
+#include "fuzz/ipc/environment.h"
 #include "tools/command/commands/fuzzing/commands.h"
 #include "tools/command/fuzzing/pruning.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -12,7 +12,7 @@ ExitOr PruneCommand(const PruneOptions& options) {
   RETURN_IF_ERROR(CampaignFolder::Inspect(options.folder).status());
   ASSIGN_OR_RETURN(
       Programs programs,
-      BuildSubject(options.subject, TargetsOrAll(options.targets)));
+      BuildImplementation(options.impl, TargetsOrAll(options.targets)));
   ASSIGN_OR_RETURN(const Result abilities, Player(programs).Abilities());
   ASSIGN_OR_RETURN(const std::vector<Target> targets,
                    ServedTargets(options.targets, abilities));

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <random>
 
-#include "fuzz/targets/environment.h"
+#include "fuzz/ipc/environment.h"
 #include "tools/command/commands/fuzzing/commands.h"
 #include "tools/command/fuzzing/campaign.h"
-#include "tools/command/fuzzing/engines.h"
 #include "tools/command/fuzzing/summary.h"
-#include "tools/command/report/junit.h"
+#include "tools/command/fuzzing/worker_pool.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 
@@ -17,35 +16,35 @@ constexpr double kDefaultSeconds = 60;
 
 absl::StatusOr<CampaignPlan> PlanCampaign(const RunOptions& options,
                                           const Result& abilities,
-                                          FleetPlan fleet) {
-  ASSIGN_OR_RETURN(fleet.targets, ServedTargets(options.targets, abilities));
-  fleet.runs = options.runs;
+                                          PoolPlan pool) {
+  ASSIGN_OR_RETURN(pool.targets, ServedTargets(options.targets, abilities));
+  pool.runs = options.runs;
   if (options.seconds || !(options.runs || options.keep_going)) {
-    fleet.time = absl::Seconds(options.seconds.value_or(kDefaultSeconds));
+    pool.time = absl::Seconds(options.seconds.value_or(kDefaultSeconds));
   }
-  fleet.seed = options.seed.value_or(
+  pool.seed = options.seed.value_or(
       options.runs ? 1 : std::random_device()() % 1000000);
-  fleet.uses_seeds = !options.no_seeds;
+  pool.uses_seeds = !options.no_seeds;
   // Otherwise any allocation is a finding, and the fuzzers can go faster.
-  fleet.finds_leaks =
+  pool.finds_leaks =
       !abilities.property_lacks[static_cast<size_t>(Id::kX08)].empty();
-  fleet.cores = UsableCores(options.jobs);
+  pool.cores = UsableCores(options.jobs);
   if (options.kernels) {
-    SetForFuzzers(fleet, environment::kKernels, Name(*options.kernels));
+    SetForFuzzers(pool, environment::kKernels, Name(*options.kernels));
   }
-  ASSIGN_OR_RETURN(fleet.borrowed,
+  ASSIGN_OR_RETURN(pool.borrowed,
                    BorrowInputs(options.corpora, options.folder));
   CampaignPlan plan{
-      .fleet = fleet,
-      // A run that stopped at a finding which does not count would pass
-      // unearned.
+      .pool = pool,
+      // Otherwise a run could stop at a known finding and pass, having fuzzed
+      // nothing.
       .passes_known = options.keep_going || options.fail_on == FailOn::kNew,
       .passes_new = options.keep_going};
   if (options.keep_going && !options.runs) {
     ASSIGN_OR_RETURN(plan.pruner,
-                     fleet.engines.contains(Engine::kLibFuzzer)
-                         ? fleet.engines.at(Engine::kLibFuzzer)
-                         : BuildSubject(options.subject, fleet.targets));
+                     pool.engines.contains(Engine::kLibFuzzer)
+                         ? pool.engines.at(Engine::kLibFuzzer)
+                         : BuildImplementation(options.impl, pool.targets));
   }
   return plan;
 }
@@ -65,32 +64,32 @@ ExitOr RunCommand(const RunOptions& options) {
   if (options.junit && !std::filesystem::is_other(*options.junit)) {
     RETURN_IF_ERROR(WriteFile(*options.junit, UnfinishedRunAsJunit()));
   }
-  const Subject& subject = options.subject;
+  const Implementation& impl = options.impl;
   ASSIGN_OR_RETURN(
-      const std::vector<Outfit> outfits,
-      BuildOutfits({subject}, TargetsOrAll(options.targets), options.engine));
-  Player player(outfits[0].for_player);
+      const std::vector<FuzzerBuild> builds,
+      BuildFuzzers({impl}, TargetsOrAll(options.targets), options.engine));
+  Player player(builds[0].for_player);
   ASSIGN_OR_RETURN(const Result abilities, player.Abilities());
   ASSIGN_OR_RETURN(const CampaignPlan plan,
-                   PlanCampaign(options, abilities, outfits[0].plan));
-  const FleetPlan& fleet = plan.fleet;
+                   PlanCampaign(options, abilities, builds[0].plan));
+  const PoolPlan& pool = plan.pool;
   ASSIGN_OR_RETURN(const CampaignFolder folder,
                    CampaignFolder::Open(options.folder));
 
-  const bool is_endless = !fleet.runs && fleet.time == absl::InfiniteDuration();
-  Note(Cat("Fuzzing ", subject.Describe(), ": ",
-           Count(fleet.targets.size(), "target"), " on ",
-           Count(fleet.cores.size(), "core"), ", seed ", fleet.seed,
+  const bool is_endless = !pool.runs && pool.time == absl::InfiniteDuration();
+  Note(Cat("Fuzzing ", impl.Describe(), ": ",
+           Count(pool.targets.size(), "target"), " on ",
+           Count(pool.cores.size(), "core"), ", seed ", pool.seed,
            is_endless ? ", until Ctrl-C." : "."));
   CatchInterrupts();
-  Ledger ledger(folder, subject, player, options.kernels, plan.passes_known);
+  FindingsStore store(folder, impl, player, options.kernels, plan.passes_known);
   RETURN_IF_ERROR(folder.CheckRoom());
-  RETURN_IF_ERROR(ledger.Resume(fleet.targets));
-  HistoryWriter history(folder, subject, fleet, abilities);
-  const FleetReport report = RunCampaign(plan, folder, ledger, history);
+  RETURN_IF_ERROR(store.Resume(pool.targets));
+  HistoryWriter history(folder, impl, pool, abilities);
+  const PoolReport report = RunCampaign(plan, folder, store, history);
 
-  const std::vector<FindingRecord> findings = ledger.Findings();
-  const Summary summary{subject,  fleet,     folder,         report,
+  const std::vector<FindingRecord> findings = store.Findings();
+  const Summary summary{impl,     pool,      folder,         report,
                         findings, abilities, options.fail_on};
   // A fuzzer that could not start must not read as "no finding".
   if (report.failure.ok() || report.Total().executions > 0 ||
@@ -101,7 +100,7 @@ ExitOr RunCommand(const RunOptions& options) {
     RETURN_IF_ERROR(WriteFile(*options.junit, SummaryAsJunit(summary)));
   }
   ASSIGN_OR_RETURN(const Exit exit, ExitOf(summary));
-  RETURN_IF_ERROR(ledger.MarkReported());
+  RETURN_IF_ERROR(store.MarkReported());
   return exit;
 }
 

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "tools/command/commands/exit.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/implementation/implementation.h"
 
 namespace wsfuzz {
 
 struct CheckOptions {
-  Subject subject;
+  Implementation impl;
   std::vector<Target> targets;
   bool json = false;
 };

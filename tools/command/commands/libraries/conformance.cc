@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/fuzzing/seeds.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/fuzzing/corpus.h"
+#include "tools/command/implementation/checkout.h"
 
 namespace wsfuzz {
 namespace {
@@ -18,7 +18,7 @@ absl::Status PlaySeed(Player& player, const Path& seed, Target target,
   for (size_t i = 0; i < kPropertyCount; ++i) {
     conformance.exercised[i] += examination.result.exercised[i];
   }
-  for (const Symptom& fault : examination.Faults()) {
+  for (const CrashSignature& fault : examination.Faults()) {
     const Deviation first{fault, seed, target};
     ++conformance.deviations.try_emplace(fault.signature, first)
           .first->second.scenarios;
@@ -37,12 +37,9 @@ PropertyVerdict Conformance::VerdictOn(size_t property) const {
                      .is_checked = abilities.property_lacks[property].empty()},
                     {});
   for (const auto& [signature, deviation] : deviations) {
-    const Symptom& symptom = deviation.symptom;
-    if (symptom.id != id) continue;
-    verdict = std::max(verdict, symptom.is_waived ? PropertyVerdict::kWaived
-                                : symptom.ground == Ground::kStrict
-                                    ? PropertyVerdict::kDeviates
-                                    : PropertyVerdict::kBroken);
+    if (deviation.crash.id == id) {
+      verdict = std::max(verdict, VerdictFrom(deviation.crash));
+    }
   }
   return verdict;
 }

@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "tools/command/fuzzing/judgement.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
 
 // One signature, with the first seed that showed it.
 struct Deviation {
-  Symptom symptom;
+  CrashSignature crash;
   Path seed;
   Target target = Target::kServer;
   size_t scenarios = 0;  // How many showed it.

@@ -5,7 +5,7 @@ namespace wsfuzz {
 namespace {
 
 void AddCheckFlags(Flags flags, CheckOptions& options) {
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   flags.Targets("--target", options.targets);
   flags.Json(options.json);
 }

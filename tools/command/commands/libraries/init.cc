@@ -1,8 +1,9 @@
 #include <map>
 #include <set>
 
+#include "absl/cleanup/cleanup.h"
 #include "tools/command/commands/libraries/commands.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -36,29 +37,6 @@ std::optional<Path> Obstacle(const Path& file) {
   return std::nullopt;
 }
 
-// Removes the files and folders that were made, unless the work is finished.
-class Rollback {
- public:
-  Rollback() = default;
-  Rollback(const Rollback&) = delete;
-  Rollback& operator=(const Rollback&) = delete;
-  ~Rollback() {
-    std::error_code ignored;
-    for (const Path& path : made_) remove(path, ignored);
-  }
-
-  void WillMake(const Path& file) {
-    for (Path path = file; !path.empty() && !exists(path);
-         path = path.parent_path()) {
-      made_.insert(path);
-    }
-  }
-  void Finish() { made_.clear(); }
-
- private:
-  std::set<Path, std::greater<>> made_;  // A folder after what is in it.
-};
-
 absl::Status CopyWithMode(const Path& from, const Path& to) {
   namespace fs = std::filesystem;
   ASSIGN_OR_RETURN(const std::string contents, ReadFile(from));
@@ -85,12 +63,18 @@ ExitOr InitCommand(const InitOptions& options) {
     }
   }
   // Half a starter would be in the way of the next try.
-  Rollback rollback;
+  std::set<Path, std::greater<>> made;  // A folder after what is in it.
+  absl::Cleanup rollback = [&] {
+    std::error_code ignored;
+    for (const Path& path : made) remove(path, ignored);
+  };
   for (const auto& [to, from] : copies) {
-    rollback.WillMake(to);
+    for (Path at = to; !at.empty() && !exists(at); at = at.parent_path()) {
+      made.insert(at);
+    }
     RETURN_IF_ERROR(CopyWithMode(from, to));
   }
-  rollback.Finish();
+  std::move(rollback).Cancel();
 
   const Path build = (folder / "build").lexically_normal();
   const std::string implementation =

@@ -1,5 +1,5 @@
 #include "tools/command/commands/measuring/commands.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {

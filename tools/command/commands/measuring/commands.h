@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "tools/command/commands/exit.h"
-#include "tools/command/subject/subject.h"
+#include "tools/command/implementation/implementation.h"
 
 namespace wsfuzz {
 
@@ -21,7 +21,7 @@ struct PropertiesOptions {
 ExitOr PropertiesCommand(const PropertiesOptions& options);
 
 struct MutantsOptions {
-  Subject subject;
+  Implementation impl;
   std::vector<std::string> names;
   std::vector<Target> targets;
   double seconds = 60;

@@ -1,10 +1,10 @@
 #include "tools/command/commands/measuring/commands.h"
 #include "tools/command/fuzzing/campaign_folder.h"
-#include "tools/command/fuzzing/seeds.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/fuzzing/corpus.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
-#include "tools/command/support/output.h"
+#include "tools/command/support/process.h"
 
 namespace wsfuzz {
 namespace {

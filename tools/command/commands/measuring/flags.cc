@@ -33,7 +33,7 @@ void AddMutantsFlags(Flags flags, MutantsOptions& options) {
   flags.Targets("--target", options.targets);
   flags.Jobs(options.jobs);
   flags.Engine(options.engine);
-  flags.Build(options.subject);
+  flags.Build(options.impl);
   flags.Json(options.json);
 }
 

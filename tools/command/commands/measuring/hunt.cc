@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "fuzz/targets/environment.h"
-#include "tools/command/fuzzing/engines.h"
+#include "fuzz/ipc/environment.h"
 #include "tools/command/fuzzing/findings.h"
+#include "tools/command/fuzzing/worker_pool.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/parallel.h"
@@ -13,8 +13,8 @@
 namespace wsfuzz {
 namespace {
 
-FleetPlan PlanOfHunt(const MutantsOptions& options, FleetPlan plan, int core,
-                     size_t repeat) {
+PoolPlan PlanOfHunt(const MutantsOptions& options, PoolPlan plan, int core,
+                    size_t repeat) {
   plan.time = absl::Seconds(options.seconds);
   if (options.seeds_only) plan.runs = 0;
   plan.seed = options.seed + static_cast<uint32_t>(repeat);
@@ -28,7 +28,7 @@ FleetPlan PlanOfHunt(const MutantsOptions& options, FleetPlan plan, int core,
     // Raw bytes make no calls, and the seeds and words are in engine form.
     std::erase_if(plan.targets,
                   [](Target target) { return !Plays(target, WireBytes{}); });
-    plan.uses_seeds = plan.uses_dictionaries = false;
+    plan.uses_seeds = plan.uses_dictionary = false;
   }
   return plan;
 }
@@ -39,15 +39,15 @@ absl::StatusOr<std::string> IdOf(const Find& find, Player& player,
   if (is_raw) {
     if (find.is_hang) return Cat(kTimeoutId);
     ASSIGN_OR_RETURN(const std::string log, ReadFile(find.log));
-    return ReadReport(log).value_or(BareSymptom("crash", "")).id;
+    return ReadReport(log).value_or(BareCrash("crash", "")).id;
   }
   ASSIGN_OR_RETURN(const Finding finding, Confirm(player, find));
-  return finding.is_flaky && find.is_hang ? "" : finding.reproducer.symptom.id;
+  return finding.is_flaky && find.is_hang ? "" : finding.reproducer.crash.id;
 }
 
 // A fault of a shared part breaks many properties. The clock runs until it has
 // shown under an ID that is expected of it.
-absl::StatusOr<Hunt> RunHunt(const Mutant& mutant, const FleetPlan& plan,
+absl::StatusOr<Hunt> RunHunt(const Mutant& mutant, const PoolPlan& plan,
                              const Programs& for_player, bool is_raw) {
   const ScratchFolder scratch;
   ASSIGN_OR_RETURN(const CampaignFolder folder,
@@ -65,8 +65,8 @@ absl::StatusOr<Hunt> RunHunt(const Mutant& mutant, const FleetPlan& plan,
     }
     return !hunt.found;
   };
-  ASSIGN_OR_RETURN(const FleetReport report,
-                   RunFleet({.passes_over = passes_over}, plan, folder));
+  ASSIGN_OR_RETURN(const PoolReport report,
+                   RunWorkerPool({.passes_over = passes_over}, plan, folder));
   // One job's failure must not cost us another's find.
   if (!hunt.found && !report.failure.ok()) return report.failure;
   if (!hunt.found && !hunt.others.empty()) {
@@ -80,16 +80,15 @@ absl::StatusOr<Hunt> RunHunt(const Mutant& mutant, const FleetPlan& plan,
 
 absl::StatusOr<std::vector<Score>> HuntAll(const MutantsOptions& options,
                                            const std::vector<Mutant>& mutants) {
-  std::vector<Subject> subjects;
+  std::vector<Implementation> impls;
   std::vector<Score> scores;
   for (const Mutant& mutant : mutants) {
-    subjects.emplace_back(options.subject).implementation =
-        "mutant:" + mutant.name;
+    impls.emplace_back(options.impl).name = "mutant:" + mutant.name;
     scores.push_back({mutant});
   }
   ASSIGN_OR_RETURN(
-      const std::vector<Outfit> outfits,
-      BuildOutfits(subjects, TargetsOrAll(options.targets), options.engine));
+      const std::vector<FuzzerBuild> builds,
+      BuildFuzzers(impls, TargetsOrAll(options.targets), options.engine));
   CatchInterrupts();
   const std::vector<int> cores = UsableCores(options.jobs);
   const size_t count = mutants.size() * options.repeats;
@@ -99,12 +98,12 @@ absl::StatusOr<std::vector<Score>> HuntAll(const MutantsOptions& options,
       count, cores.size(), [&](size_t thread) { return cores[thread]; },
       [&](int core, size_t i) -> absl::Status {
         if (Interrupted()) return absl::OkStatus();
-        const Outfit& outfit = outfits[i / options.repeats];
+        const FuzzerBuild& build = builds[i / options.repeats];
         ASSIGN_OR_RETURN(
             const Hunt hunt,
             RunHunt(mutants[i / options.repeats],
-                    PlanOfHunt(options, outfit.plan, core, i % options.repeats),
-                    outfit.for_player, options.baseline == "raw"));
+                    PlanOfHunt(options, build.plan, core, i % options.repeats),
+                    build.for_player, options.baseline == "raw"));
         if (Interrupted()) return absl::OkStatus();
         const std::lock_guard lock(mutex);
         Score& score = scores[i / options.repeats];

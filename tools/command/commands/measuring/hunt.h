@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "tools/command/commands/measuring/commands.h"
-#include "tools/command/subject/mutant_list.h"
+#include "tools/command/implementation/mutant_list.h"
 
 namespace wsfuzz {
 

@@ -1,7 +1,7 @@
 #include "absl/strings/str_join.h"
 #include "tools/command/commands/measuring/commands.h"
-#include "tools/command/subject/checkout.h"
-#include "tools/command/subject/mutant_list.h"
+#include "tools/command/implementation/checkout.h"
+#include "tools/command/implementation/mutant_list.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 

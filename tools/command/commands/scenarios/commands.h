@@ -12,13 +12,14 @@
 #include "tools/command/commands/exit.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/player.h"
+#include "tools/command/implementation/player.h"
+#include "tools/command/support/json.h"
 
 namespace wsfuzz {
 
 // What the subcommands that play files have in common.
 struct PlayOptions {
-  Subject subject;
+  Implementation impl;
   FileHints hints;
   double timeout = absl::ToDoubleSeconds(kHangTime);
   bool json = false;
@@ -47,7 +48,7 @@ struct MinimizeOptions : ShrinkOptions {
 ExitOr MinimizeCommand(const MinimizeOptions& options);
 
 struct TriageOptions : ShrinkOptions {
-  std::vector<std::string> implementations;  // None: the subject's own.
+  std::vector<std::string> implementations;  // If empty, that of `impl`.
   std::vector<Path> inputs;
   Path output = "triage";
   std::optional<size_t> jobs;
@@ -76,6 +77,10 @@ struct ImportOptions {
   Form form = Form::kText;
 };
 ExitOr ImportCommand(const ImportOptions& options);
+
+// The keys "state", "events", "sent" and "violations" of `replay --json`. They
+// are the server's for a pair, whose client has the first three under "client".
+Json ExaminationAsJson(const Examination& examination);
 
 }  // namespace wsfuzz
 

@@ -27,7 +27,7 @@ void AddReplayFlags(Flags flags, ReplayOptions& options) {
       .Add("input", options.inputs,
            "Scenario files, or folders or zips of them", "PATH")
       .required();
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   AddPlayFlags(flags, options);
 }
 
@@ -38,7 +38,7 @@ void AddMinimizeFlags(Flags flags, MinimizeOptions& options) {
       .Add("-o,--output", options.output,
            "Where to write; text if it ends in .ws or .txt", "FILE")
       .required();
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   AddShrinkFlags(flags, options);
 }
 
@@ -56,8 +56,8 @@ void AddTriageFlags(Flags flags, TriageOptions& options) {
            "IMPL")
       .allow_extra_args(false)
       ->transform(UsualSpelling);
-  flags.Build(options.subject);
-  flags.Leniency(options.subject);
+  flags.Build(options.impl);
+  flags.Leniency(options.impl);
   AddShrinkFlags(flags, options);
 }
 
@@ -68,7 +68,7 @@ void AddRegressFlags(Flags flags, RegressOptions& options) {
             "The folder of seeds (default: the checkout's)", "D");
   flags.Switch("--gtest", options.gtest,
                "Also print a stand-alone GoogleTest case for the core");
-  flags.Implementation(options.subject);
+  flags.Implementation(options.impl);
   AddShrinkFlags(flags, options);
 }
 

@@ -3,10 +3,8 @@
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/import/archive.h"
-#include "tools/command/import/capture.h"
 #include "tools/command/import/file_kind.h"
-#include "tools/command/import/har.h"
-#include "tools/command/import/upgrade.h"
+#include "tools/command/import/readers.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {

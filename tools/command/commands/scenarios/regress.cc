@@ -3,7 +3,7 @@
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/gtest_case.h"
 #include "tools/command/findings/reproducer.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -15,7 +15,7 @@ struct Regression {
   std::string title;  // Its signature, or failing that the file's name.
   std::string comments;
   Scenario scenario;
-  std::optional<Symptom> symptom;  // If it still shows one.
+  std::optional<CrashSignature> crash;  // If it still shows one.
 };
 
 // A text is kept as it is, with what it says of itself. A crash file is
@@ -25,7 +25,7 @@ absl::StatusOr<Regression> MakeRegression(const RegressOptions& options,
                                           Player& player) {
   ASSIGN_OR_RETURN(std::optional<Reproducer> shown, Reproduce(player, file));
   if (!shown && file.targets().size() > 1) {
-    return DoesNotReproduce(options.input, file, options.subject);
+    return DoesNotReproduce(options.input, file, options.impl);
   }
   if (shown && file.form() == Form::kEngine) {
     CatchInterrupts();
@@ -44,10 +44,10 @@ absl::StatusOr<Regression> MakeRegression(const RegressOptions& options,
     }
   }
   if (shown) {
-    regression.symptom = shown->symptom;
-    regression.title = shown->symptom.signature;
+    regression.crash = shown->crash;
+    regression.title = shown->crash.signature;
     if (regression.comments.empty()) {
-      regression.comments = shown->symptom.explanation;
+      regression.comments = shown->crash.explanation;
     }
   }
   regression.comments += Cat(kSignatureLabel, regression.title, "\n");
@@ -76,11 +76,11 @@ Place PlaceFor(const Regression& regression, const Path& seeds) {
 absl::StatusOr<std::string> GtestCaseFor(const Regression& regression,
                                          const RegressOptions& options,
                                          Player& accused) {
-  Subject right = options.subject;
-  right.implementation = right.WhyNoModel().empty() ? "model" : "core";
-  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(right));
+  Implementation right = options.impl;
+  right.name = right.WhyNoModel().empty() ? "model" : "core";
+  ASSIGN_OR_RETURN(const Programs programs, BuildImplementation(right));
   Player reference(programs);
-  if (regression.symptom) {
+  if (regression.crash) {
     RETURN_IF_ERROR(
         CheckGtestCaseCanFail(regression.scenario, reference, accused));
   }
@@ -98,7 +98,7 @@ ExitOr RegressCommand(const RegressOptions& options) {
                       kEngineFormBound >> 10,
                       " KiB of expanded data at most; minimize it first");
   }
-  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
+  ASSIGN_OR_RETURN(const Programs programs, BuildImplementation(options.impl));
   Player player = options.MakePlayer(programs);
   ASSIGN_OR_RETURN(const Regression regression,
                    MakeRegression(options, file, player));
@@ -114,12 +114,12 @@ ExitOr RegressCommand(const RegressOptions& options) {
   }
   const std::string summary = Cat(
       place.is_new ? "Stored as " : "Stored already, as ", Shown(place.path),
-      ".\nIt ", regression.symptom ? "still fails" : "passes", " on ",
-      options.subject.Describe(), ".");
+      ".\nIt ", regression.crash ? "still fails" : "passes", " on ",
+      options.impl.Describe(), ".");
   if (options.json) {
     Json json = {{"seed", place.path.string()},
                  {"new", place.is_new},
-                 {"reproduces", regression.symptom.has_value()}};
+                 {"reproduces", regression.crash.has_value()}};
     if (options.gtest) json["gtest"] = gtest;
     Print(JsonLine(json));
   } else if (options.gtest) {

@@ -2,7 +2,6 @@
 
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/reproducer.h"
-#include "tools/command/findings/trace_json.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -21,20 +20,20 @@ std::string NotPlayedAsText(const std::vector<NotPlayed>& steps) {
 }
 
 std::string VerdictAsText(const Examination& examination) {
-  const std::vector<Symptom> faults = examination.Faults();
+  const std::vector<CrashSignature> faults = examination.Faults();
   if (faults.empty()) return "No violation.\n";
   const Result& result = examination.result;
   std::string text = examination.report;
   if (!result.comparison.empty()) {
     text += Cat("Beside the model:\n", Indent(result.comparison, "  "));
   }
-  for (const Symptom& fault : faults) {
+  for (const CrashSignature& fault : faults) {
     text +=
         Cat(fault.is_waived ? "Waived: " : "Violation: ", fault.explanation);
   }
-  for (size_t i = 1; i < result.objections.size(); ++i) {
-    if (result.objections[i].ground == Ground::kExact) {
-      text += Cat("  also: ", result.objections[i].Signature(), "\n");
+  for (size_t i = 1; i < result.violations.size(); ++i) {
+    if (result.violations[i].level == RequirementLevel::kExact) {
+      text += Cat("  also: ", result.violations[i].Signature(), "\n");
     }
   }
   return text;
@@ -72,8 +71,8 @@ ExitOr ReplayFile(const InputFile& input, const ReplayOptions& options,
               NotPlayedAsText(examination.result.not_played),
               VerdictAsText(examination), "\n"));
   }
-  const std::optional<Symptom>& symptom = examination.symptom;
-  if (symptom && symptom->Counts(options.subject.strict)) return Exit::kFinding;
+  const std::optional<CrashSignature>& crash = examination.crash;
+  if (crash && crash->Counts(options.impl.strict)) return Exit::kFinding;
   if (!examination.Faults().empty()) ++excused;
   return Exit::kClean;
 }
@@ -88,7 +87,7 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
     files.insert(files.end(), found.begin(), found.end());
   }
   if (files.empty()) return Exit::kTrouble;
-  ASSIGN_OR_RETURN(const Programs programs, BuildSubject(options.subject));
+  ASSIGN_OR_RETURN(const Programs programs, BuildImplementation(options.impl));
   Player player = options.MakePlayer(programs);
   std::map<Exit, size_t> counts;
   size_t excused = 0;
@@ -102,7 +101,7 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
   if (!options.json && counts[Exit::kTrouble] < files.size()) {
     Print(Cat("Played ",
               Count(files.size() - counts[Exit::kTrouble], "scenario"), " on ",
-              options.subject.Describe(), ": ", counts[Exit::kFinding],
+              options.impl.Describe(), ": ", counts[Exit::kFinding],
               " with a violation",
               excused == 0
                   ? ""

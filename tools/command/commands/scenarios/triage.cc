@@ -18,14 +18,13 @@ struct Group {
   std::vector<std::string> files;
   // Only the smallest is held, so memory does not grow with the files'
   // contents.
-  Reproducer reproducer;
+  MinimizedReproducer reproducer;
   Path reproducer_file;
   Path minimized;
-  bool is_minimal = false;
 };
 
 struct Sorting {
-  // By signature, and by the index of the subject that shows it.
+  // By signature, and by the index of the implementation that shows it.
   std::map<std::pair<std::string, size_t>, Group> groups;
   std::vector<std::string> clean;
   std::vector<std::string> unreadable;
@@ -37,7 +36,7 @@ void AddTo(Group& group, const Path& path, Reproducer reproducer) {
       std::pair(ExpandedSize(reproducer.scenario), path) <
           std::pair(ExpandedSize(group.reproducer.scenario),
                     group.reproducer_file)) {
-    group.reproducer = std::move(reproducer);
+    group.reproducer = {std::move(reproducer)};
     group.reproducer_file = path;
   }
   group.files.push_back(path);
@@ -45,11 +44,9 @@ void AddTo(Group& group, const Path& path, Reproducer reproducer) {
 
 class Triage {
  public:
-  Triage(const TriageOptions& options, const std::vector<Subject>& subjects,
+  Triage(const TriageOptions& options, const std::vector<Implementation>& impls,
          std::vector<Programs> programs)
-      : options_(options),
-        subjects_(subjects),
-        programs_(std::move(programs)) {}
+      : options_(options), impls_(impls), programs_(std::move(programs)) {}
 
   absl::Status Sort(const std::vector<InputFile>& files) {
     RETURN_IF_ERROR(
@@ -67,37 +64,33 @@ class Triage {
   absl::Status MinimizeEachGroup() {
     std::vector<std::pair<Group*, size_t>> groups;
     for (auto& [key, group] : sorting_.groups) {
-      const auto& [signature, subject] = key;
+      const auto& [signature, impl] = key;
       const std::string name =
-          subjects_.size() == 1
+          impls_.size() == 1
               ? signature
               : Cat(signature, " on ",
-                    absl::StrReplaceAll(subjects_[subject].implementation,
-                                        {{":", " "}}));
+                    absl::StrReplaceAll(impls_[impl].name, {{":", " "}}));
       group.minimized = options_.output / (SlugOf(name) + ".ws");
       for (const std::string& file : group.files) {
         RETURN_IF_ERROR(RefuseToOverwrite(file, group.minimized));
       }
-      groups.emplace_back(&group, subject);
+      groups.emplace_back(&group, impl);
     }
     return InParallel(
         "Minimized", groups.size(), [&](Players& players, size_t i) {
-          const auto [group, subject] = groups[i];
-          ASSIGN_OR_RETURN(
-              const MinimizedReproducer smallest,
-              MinimizeReproducer(players[subject], group->reproducer,
-                                 options_.limits()));
-          group->reproducer = {smallest.scenario, smallest.symptom};
-          group->is_minimal = smallest.is_minimal;
+          const auto [group, impl] = groups[i];
+          ASSIGN_OR_RETURN(group->reproducer,
+                           MinimizeReproducer(players[impl], group->reproducer,
+                                              options_.limits()));
           return WriteReproducer(group->minimized, group->reproducer,
-                                 subjects_[subject]);
+                                 impls_[impl]);
         });
   }
 
   const Sorting& sorting() const { return sorting_; }
 
  private:
-  using Players = std::vector<Player>;  // One for each subject.
+  using Players = std::vector<Player>;  // One for each implementation.
 
   template <typename Work>
   absl::Status InParallel(std::string_view verb, size_t count, Work work) {
@@ -133,7 +126,7 @@ class Triage {
         ASSIGN_OR_RETURN(auto reproducer, Reproduce(players[i], *file, target));
         if (!reproducer) continue;
         const std::lock_guard lock(mutex_);
-        Group& group = sorting_.groups[{reproducer->symptom.signature, i}];
+        Group& group = sorting_.groups[{reproducer->crash.signature, i}];
         AddTo(group, path, *std::move(reproducer));
         return absl::OkStatus();
       }
@@ -144,24 +137,21 @@ class Triage {
   }
 
   const TriageOptions& options_;
-  const std::vector<Subject>& subjects_;
+  const std::vector<Implementation>& impls_;
   const std::vector<Programs> programs_;
   std::mutex mutex_;
   Sorting sorting_;
 };
 
 std::string SortingAsJson(const Sorting& sorting,
-                          const std::vector<Subject>& subjects) {
+                          const std::vector<Implementation>& impls) {
   Json groups = Json::array();
   for (const auto& [key, group] : sorting.groups) {
-    groups.push_back({{"id", group.reproducer.symptom.id},
-                      {"signature", key.first},
-                      {"ground", Name(group.reproducer.symptom.ground)},
-                      {"waived", group.reproducer.symptom.is_waived},
-                      {"impl", subjects[key.second].implementation},
-                      {"reproducer", group.minimized.string()},
-                      {"minimal", group.is_minimal},
-                      {"files", group.files}});
+    groups.push_back(CrashAsJson(group.reproducer.crash,
+                                 {{"impl", impls[key.second].name},
+                                  {"reproducer", group.minimized.string()},
+                                  {"minimal", group.reproducer.is_minimal},
+                                  {"files", group.files}}));
   }
   return JsonLine({{"findings", groups},
                    {"not_reproduced", sorting.clean},
@@ -169,38 +159,39 @@ std::string SortingAsJson(const Sorting& sorting,
 }
 
 std::string SortingAsText(const Sorting& sorting,
-                          const std::vector<Subject>& subjects) {
+                          const std::vector<Implementation>& impls) {
   std::string text;
   for (const auto& [key, group] : sorting.groups) {
-    const Subject& subject = subjects[key.second];
+    const Implementation& impl = impls[key.second];
     text +=
         Cat(Count(group.files.size(), "file"),
-            group.reproducer.symptom.is_waived ? ", waived: " : ": ",
-            group.reproducer.symptom.explanation, "\n",
+            group.reproducer.crash.is_waived ? ", waived: " : ": ",
+            group.reproducer.crash.explanation, "\n",
             Indent(WriteTextForm(group.reproducer.scenario), "    "),
-            "\n  From:     ", Shown(group.reproducer_file),
-            "\n  Show it:  ", ReplayLine(group.minimized, subject),
-            "\n  Keep it:  ", RegressLine(group.minimized, subject), "\n\n");
+            "\n  From:     ", Shown(group.reproducer_file), "\n  Show it:  ",
+            CommandLineOf("replay", impl.Flags(), group.minimized),
+            "\n  Keep it:  ",
+            CommandLineOf("regress", impl.Flags(), group.minimized), "\n\n");
   }
   if (!sorting.clean.empty()) text += "These do not reproduce:\n";
   for (const std::string& file : sorting.clean) {
     text += Cat("  ", Shown(file), "\n");
   }
-  for (const Subject& subject : subjects) {
-    text += Cat("Played on ", subject.Describe(), ".\n");
+  for (const Implementation& impl : impls) {
+    text += Cat("Played on ", impl.Describe(), ".\n");
   }
   return text + Cat(Count(sorting.groups.size(), "finding"), "; ",
                     Count(sorting.clean.size(), "file"),
                     " did not reproduce.\n");
 }
 
-std::vector<Subject> SubjectsToTry(const TriageOptions& options) {
-  std::vector<Subject> subjects;
-  for (const std::string& implementation : options.implementations) {
-    subjects.emplace_back(options.subject).implementation = implementation;
+std::vector<Implementation> ImplementationsToTry(const TriageOptions& options) {
+  std::vector<Implementation> impls;
+  for (const std::string& name : options.implementations) {
+    impls.emplace_back(options.impl).name = name;
   }
-  if (subjects.empty()) subjects.push_back(options.subject);
-  return subjects;
+  if (impls.empty()) impls.push_back(options.impl);
+  return impls;
 }
 
 // Less what an earlier call wrote, if the output folder lies within an input.
@@ -230,19 +221,19 @@ std::vector<InputFile> CrashFiles(const TriageOptions& options) {
 ExitOr TriageCommand(const TriageOptions& options) {
   const std::vector<InputFile> files = CrashFiles(options);
   if (files.empty()) return Exit::kTrouble;
-  const std::vector<Subject> subjects = SubjectsToTry(options);
+  const std::vector<Implementation> impls = ImplementationsToTry(options);
   ASSIGN_OR_RETURN(std::vector<Programs> programs,
-                   BuildSubjects(subjects, {}, Engine::kLibFuzzer));
-  Triage triage(options, subjects, std::move(programs));
+                   BuildImplementations(impls, {}, Engine::kLibFuzzer));
+  Triage triage(options, impls, std::move(programs));
   RETURN_IF_ERROR(triage.Sort(files));
   CatchInterrupts();
   RETURN_IF_ERROR(triage.MinimizeEachGroup());
   const Sorting& sorting = triage.sorting();
-  Print(options.json ? SortingAsJson(sorting, subjects)
-                     : SortingAsText(sorting, subjects));
+  Print(options.json ? SortingAsJson(sorting, impls)
+                     : SortingAsText(sorting, impls));
   if (!sorting.unreadable.empty()) return Exit::kTrouble;
   for (const auto& [key, group] : sorting.groups) {
-    if (group.reproducer.symptom.Counts(options.subject.strict)) {
+    if (group.reproducer.crash.Counts(options.impl.strict)) {
       return Exit::kFinding;
     }
   }

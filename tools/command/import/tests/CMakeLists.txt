@@ -1,5 +1,5 @@
-# samples/echo.pcap and echo.pcapng are of one client and ws-echo on loopback, by
-# tcpdump and by dumpcap.
+# samples/echo.pcap and echo.pcapng are of one client and ws-echo on loopback,
+# by tcpdump and by dumpcap.
 wsfuzz_add_test(capture_test SOURCES capture_test.cc
                 LIBRARIES wsfuzz_import GTest::gmock)
 

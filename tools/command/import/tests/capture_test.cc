@@ -1,10 +1,9 @@
-#include "tools/command/import/capture.h"
-
 #include <algorithm>
 
-#include "fuzz/scenario/random.h"
+#include "fuzz/base/random.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tools/command/import/readers.h"
 
 namespace wsfuzz {
 namespace {

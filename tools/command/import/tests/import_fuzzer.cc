@@ -5,10 +5,8 @@
 #include <functional>
 
 #include "tools/command/import/archive.h"
-#include "tools/command/import/capture.h"
 #include "tools/command/import/file_kind.h"
-#include "tools/command/import/har.h"
-#include "tools/command/import/upgrade.h"
+#include "tools/command/import/readers.h"
 
 namespace wsfuzz {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/time/clock.h"
 #include "tools/command/findings/scenario_file.h"
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/support.h"
 
 namespace wsfuzz {

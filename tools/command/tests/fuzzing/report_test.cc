@@ -1,7 +1,7 @@
 // The page and the JUnit file as text. page_test opens the page in a browser.
 
 #include "tools/command/fuzzing/history.h"
-#include "tools/command/report/history_plots.h"
+#include "tools/command/report/page.h"
 #include "tools/command/tests/fuzzing/fixture.h"
 
 namespace wsfuzz {
@@ -45,7 +45,7 @@ TEST_F(ReportTest, HistoryStaysSmallAndRunsAreLaidEndToEnd) {
   const CampaignFolder folder = CampaignFolder::Open("folder").value();
   for (const uint64_t speed : {1000U, 3000U}) {
     HistoryWriter history(folder, {}, {}, {});
-    FleetReport report;
+    PoolReport report;
     for (uint64_t tenths = 5; tenths <= 3000; tenths += 5) {
       report.elapsed = absl::Milliseconds(100 * tenths);
       report.targets[Target::kMask].tally.executions = speed * tenths / 10;

@@ -145,15 +145,15 @@ TEST_F(RunTest, AFixedFindingThatReturnsIsNew) {
 
 TEST_F(RunTest, ATargetThatGainsNothingYieldsItsTime) {
   const auto round = [](uint64_t server, uint64_t client) {
-    FleetReport report;
+    PoolReport report;
     report.targets[Target::kServer].coverage[Engine::kLibFuzzer] = server;
     report.targets[Target::kClient].coverage[Engine::kLibFuzzer] = client;
     return report;
   };
   const CampaignFolder folder = CampaignFolder::Open("folder").value();
-  FleetPlan plan{.targets = {Target::kServer, Target::kClient},
-                 .engines = {{Engine::kLibFuzzer, {}}},
-                 .cores = {0}};
+  PoolPlan plan{{.cores = {0}},
+                {Target::kServer, Target::kClient},
+                {{Engine::kLibFuzzer, {}}}};
   const auto server_leads = [&] {
     const std::vector<JobPlan> jobs = PlanJobs(plan, folder);
     return jobs.at(0).niceness < jobs.at(1).niceness;

@@ -80,7 +80,7 @@ TEST_F(SurvivalTest, KillingTheCommandEndsBothEnginesAndKeepsTheirInputs) {
   }
 }
 
-TEST_F(SurvivalTest, AFindLeftByAKilledRunWaitsForItsOwnSubject) {
+TEST_F(SurvivalTest, AFindLeftByAKilledRunWaitsForItsOwnImplementation) {
   ASSERT_EQ(Fuzz({kRsvMutant, "mask", "--runs=0"}).status, 0);
   WriteInput(".wsfuzz/work/server-1/artifacts/crash-1", kRsvCase);
   Write(".wsfuzz/work/server-2/artifacts/crash-unwritten", "");
@@ -164,7 +164,7 @@ TEST_F(SurvivalTest, AnIgnoredSigchldCostsNoStatus) {
   EXPECT_EQ(Child::Start({{"bash", "-c", "exit 7"}})->Wait(), 7);
 }
 
-TEST_F(SurvivalTest, AGuardianEndsWhatLeftTheProcessGroup) {
+TEST_F(SurvivalTest, ASubreaperEndsWhatLeftTheProcessGroup) {
   Child child =
       Child::Start({.arguments = {"setsid", "--fork", "--wait", "bash", "-c",
                                   "echo >started; kill -STOP $$"},

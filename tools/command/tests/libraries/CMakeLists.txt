@@ -1,1 +1,2 @@
-target_sources(command_test PRIVATE check_test.cc false_green_test.cc init_test.cc)
+target_sources(command_test PRIVATE
+  check_test.cc false_green_test.cc init_test.cc)

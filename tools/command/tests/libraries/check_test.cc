@@ -1,5 +1,5 @@
-#include "fuzz/catalogue.h"
-#include "tools/command/subject/checkout.h"
+#include "fuzz/protocol/catalogue.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/support.h"
 
 namespace wsfuzz {

@@ -106,9 +106,10 @@ class FalseGreen : public CampaignFixture {
     setenv("PLANT", plant, 1);
     const Path folder = Cat(plant, "-", engine);
     for (int i = 1; i <= 10; ++i) {
-      WriteInput(folder / "corpus/server" / Cat(i),
-                 Cat("recv ping \"", std::string(size_t(4 * i), 'p'),
-                     "\"\nrecv text \"", i % 2 == 0 ? "boom" : "arm", "\""));
+      WriteInput(
+          folder / "corpus/server" / Cat(i),
+          Cat("recv ping \"", std::string(static_cast<size_t>(4 * i), 'p'),
+              "\"\nrecv text \"", i % 2 == 0 ? "boom" : "arm", "\""));
     }
     return Fuzz({"server", "--runs=0", "--impl", implementation, "--engine",
                  engine, "--dir", folder});
@@ -237,9 +238,8 @@ TEST_F(FalseGreen, ReplaySaysWhichStepsWereNotPlayed) {
   Write("calls.ws",
         "send ping 61\nsend text 62\nsend text more 63\neof\nrecv 00");
   const Ended ended = Wsfuzz({"replay", "--impl=mine", "calls.ws"});
-  EXPECT_THAT(ended.output,
-              HasSubstr("Not played: `send ping \"a\"`: the library "
-                        "has no call to send a Ping or a Pong."));
+  EXPECT_THAT(ended.output, HasSubstr("Not played: `send ping \"a\"`: it "
+                                      "has no call to send a Ping or a Pong."));
   const Json json =
       Wsfuzz({"replay", "--impl=mine", "calls.ws", "--json"}).json();
   Words steps;

@@ -4,7 +4,7 @@ target_sources(command_test PRIVATE
   minimize_test.cc
   regress_test.cc
   replay_test.cc
-  symptom_test.cc
+  crash_signature_test.cc
   triage_test.cc)
 
 # What it takes to build the cases that `regress --gtest` prints.

@@ -1,4 +1,4 @@
-#include "tools/command/subject/checkout.h"
+#include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/scenarios/support.h"
 
 namespace wsfuzz {

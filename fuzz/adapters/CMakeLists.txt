@@ -1,0 +1,25 @@
+add_library(wsfuzz_core_adapter STATIC core/adapter.cc)
+target_link_libraries(wsfuzz_core_adapter
+  PUBLIC wsfuzz_core wsfuzz_endpoint_interface
+  PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
+set_target_properties(wsfuzz_core_adapter PROPERTIES
+  POSITION_INDEPENDENT_CODE ON)
+target_compile_options(wsfuzz_core PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
+target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
+
+# No peer is built unless it is asked for, so its library need not be installed
+# until then.
+
+function(wsfuzz_add_peer name)
+  wsfuzz_add_adapter(peer_${name} EXCLUDE_FROM_ALL SOURCES ${name}/adapter.cc
+    LIBRARIES wsfuzz_warnings ${ARGN}
+    ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")
+  target_compile_options(peer_${name}_${WSFUZZ_ENGINE} PRIVATE -O1)
+endfunction()
+
+wsfuzz_add_peer(wslay -lwslay)
+wsfuzz_add_peer(beast)
+wsfuzz_add_peer(websocketpp)
+if(WSFUZZ_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

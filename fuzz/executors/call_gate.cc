@@ -1,0 +1,95 @@
+#include "fuzz/executors/call_gate.h"
+
+#include <utility>
+
+#include "fuzz/base/visit.h"
+
+namespace wsfuzz {
+
+std::string_view CallGate::WhyNot(const SendCall& call, ByteView received) {
+  if (profile_.is_exact) return "";
+  if (const std::string_view why = WhyNotExpressible(call); !why.empty()) {
+    return why;
+  }
+  if (!profile_.Has(Capability::kChecksState) && !IsOpenAfter(received)) {
+    return "the connection is closing, and the library does not check that";
+  }
+  if (!sender_.Take(call).empty()) {
+    return profile_.Has(Capability::kChecksArguments)
+               ? ""
+               : "the call is invalid, and the library does not check that";
+  }
+  if (call.opcode == Opcode::kClose) is_open_ = false;
+  return "";
+}
+
+std::string_view CallGate::WhyNotExpressible(const SendCall& call) const {
+  if (call.opcode == Opcode::kClose) {
+    return call.code && IsDisputedCloseCode(*call.code)
+               ? "libraries differ on whether this code may be sent"
+               : "";
+  }
+  if (IsControl(call.opcode)) return profile_.Lack({Capability::kSendsPings});
+  const bool is_whole = call.fin && StartsMessage(call.opcode);
+  return is_whole ? "" : profile_.Lack({Capability::kSendsFragments});
+}
+
+bool CallGate::IsOpenAfter(ByteView received) {
+  if (!is_open_ || std::exchange(read_, received.size()) == received.size()) {
+    return is_open_;
+  }
+  const Stream stream = ReadStream(received.subspan(between_messages_), rules_);
+  if (!stream.frames.empty()) {
+    const Frame& last = stream.frames.back();
+    is_open_ = !last.whole() || last.header.opcode != Opcode::kClose;
+  }
+  if (stream.fault) is_open_ = false;
+  size_t settled = stream.messages.empty() ? 0 : stream.messages.back().end;
+  for (const Frame& frame : stream.frames) {
+    if (!frame.inside_message) settled = std::max(settled, frame.start);
+  }
+  between_messages_ += settled;
+  return is_open_;
+}
+
+Script FitToLibrary(const Profile& profile, Script script) {
+  script.settings.limit = profile.NearestLimit(script.settings.limit);
+  CallGate gate(profile, script.settings);
+  constexpr std::string_view kEnded = "the transport has ended";
+  bool has_ended = false;
+  for (Call& call : std::exchange(script.calls, {})) {
+    const std::string_view why_not =
+        has_ended ? kEnded
+                  : Visit(
+                        call.action,
+                        [&](const SendCall& send) {
+                          return gate.WhyNot(
+                              send, ByteView(script.wire).first(call.offset));
+                        },
+                        [&](const TransportEvent auto& event) {
+                          return profile.Lack(event.kNeeds);
+                        });
+    if (!has_ended && std::holds_alternative<EndOfTransport>(call.action)) {
+      has_ended = true;
+      if (script.wire.size() > call.offset) {
+        script.unplayed.push_back({kLaterBytes, kEnded});
+      }
+      script.wire.resize(call.offset);
+    }
+    if (why_not.empty()) {
+      script.calls.push_back(std::move(call));
+    } else {
+      script.unplayed.push_back({call.step, why_not});
+    }
+  }
+  size_t offset = 0;
+  for (const Reads& reads : std::exchange(script.reads, {})) {
+    offset += reads.size * reads.count;
+    if (reads.size * reads.count > 0 && offset <= script.wire.size()) {
+      script.reads.push_back(reads);
+    }
+  }
+  return script;
+}
+
+}  // namespace wsfuzz

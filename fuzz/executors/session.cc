@@ -1,0 +1,247 @@
+#include "fuzz/executors/session.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "fuzz/base/setup.h"
+#include "fuzz/base/strings.h"
+#include "fuzz/base/visit.h"
+#include "fuzz/executors/adapter_check.h"
+#include "fuzz/executors/heap_probe.h"
+
+namespace wsfuzz {
+namespace {
+
+// The harness's enumerations are cast to and from the interface's.
+static_assert(static_cast<int>(Role::kClient) == WSFUZZ_CLIENT);
+static_assert(static_cast<int>(State::kClosed) == WSFUZZ_CLOSED);
+static_assert(static_cast<int>(KernelPath::kAvx512) == WSFUZZ_KERNELS_AVX512);
+static_assert(static_cast<int>(Event::kFail) == WSFUZZ_EVENT_FAIL);
+
+wsfuzz_config MakeConfig(const Settings& settings, size_t most_received) {
+  // More room than the longest frame needs tells nothing, and costs memory.
+  constexpr uint64_t kAmpleRoom = 1 << 20;
+  const uint64_t room = settings.room.value_or(kAmpleRoom);
+  return {.role = static_cast<wsfuzz_role>(settings.role),
+          .limit = settings.limit,
+          .most_received = most_received,
+          .keys = settings.keys_in_use().data()->data(),
+          .key_count = settings.keys_in_use().size(),
+          .room = room < kAmpleRoom ? static_cast<size_t>(room) : SIZE_MAX,
+          .kernels = static_cast<wsfuzz_kernel_path>(settings.kernels)};
+}
+
+Bytes WriteHeader(const wsfuzz_header& decoded) {
+  Header header{.fin = decoded.fin,
+                .opcode = static_cast<Opcode>(decoded.opcode),
+                .form = ShortestForm(decoded.length),
+                .length = decoded.length};
+  if (decoded.masked) header.key = std::to_array(decoded.key);
+  Bytes bytes;
+  AppendHeader(bytes, header);
+  return bytes;
+}
+
+}  // namespace
+
+template <typename Function>
+void Session::Enter(Moment start, Moment end, Function function) {
+  start_ = start;
+  end_ = end;
+  const uint64_t before = AllocationCount() - own_allocations_;
+  function();
+  if (AllocationCount() - own_allocations_ != before && !trace_.allocated) {
+    trace_.allocated = start;
+  }
+  if (!unframed_.empty()) {
+    trace_.Add({Event::kSent, end}, std::exchange(unframed_, {}));
+  }
+}
+
+template <typename Function>
+void Session::CalledBack(wsfuzz_host* host, Function function) {
+  auto& session = *static_cast<Session*>(host);
+  const uint64_t before = AllocationCount();
+  function(session);
+  session.own_allocations_ += AllocationCount() - before;
+}
+
+Session::Session(const InProcessExecutor& executor, const Settings& settings,
+                 size_t most_received)
+    : endpoint_(executor.table()),
+      is_exact_(executor.profile().is_exact),
+      is_decoder_(RowOf(settings.target).examiner == Examiner::kDecoder),
+      receiver_(is_decoder_ ? *endpoint_.decoder : endpoint_.connection),
+      config_(MakeConfig(settings, most_received)),
+      alignment_(settings.alignment),
+      stops_at_end_(!is_decoder_ &&
+                    !executor.profile().Has(Capability::kChecksState)) {
+  lent_.reserve(4);
+  report = [](wsfuzz_host* host, const wsfuzz_event* event) {
+    CalledBack(host, [&](Session& session) {
+      session.Check(event);
+      session.Note(*event);
+    });
+  };
+  allocate = [](wsfuzz_host* host, size_t size) {
+    void* memory = nullptr;
+    CalledBack(host, [&](Session& session) {
+      memory = session.lent_.emplace_back(size, 0).data();
+    });
+    return memory;
+  };
+  release = [](wsfuzz_host* host, void* memory) {
+    CalledBack(host, [&](Session& session) {
+      std::erase_if(session.lent_, [&](const ExactBuffer& buffer) {
+        return buffer.data() == memory;
+      });
+    });
+  };
+  Enter({}, {}, [&] { self_ = receiver_.open(&config_, this); });
+  if (!self_) ExitOverSetup(Cat(endpoint_.name, "'s `open` returned null"));
+}
+
+Session::~Session() { receiver_.destroy(self_); }
+
+void Session::Receive(ByteView wire, Reads reads) {
+  ExactBuffer buffer(reads.size, alignment_);
+  for (size_t i = 0; i < reads.count; ++i) {
+    buffer.Fill(wire.subspan(offset_, reads.size));
+    Enter({offset_ + std::min<size_t>(reads.size, 1)}, {offset_ + reads.size},
+          [&] {
+            if (!stopped_) {
+              receiver_.receive(self_, buffer.data(), buffer.size());
+            }
+          });
+    offset_ += reads.size;
+  }
+}
+
+void Session::Make(const Call& call) {
+  const Moment now{offset_, ++calls_};
+  Visit(
+      call.action,
+      [&](const SendCall& send) { MakeSend(send, now, call.step); },
+      [&](const EndOfTransport& /*end*/) {
+        if (!stopped_) Enter(now, now, [&] { endpoint_.end_transport(self_); });
+      });
+}
+
+void Session::MakeSend(const SendCall& call, Moment now, size_t step) {
+  const ExactBuffer data(call.data, alignment_);
+  const wsfuzz_call request{.opcode = static_cast<uint8_t>(call.opcode),
+                            .fin = call.fin,
+                            .has_code = call.code.has_value(),
+                            .code = call.code.value_or(0),
+                            .data = data.data(),
+                            .size = data.size()};
+  bool accepted = false;
+  if (!stopped_ && !(stops_at_end_ && has_sent_close_)) {
+    Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
+  } else {
+    trace_.steps_after_end.push_back(step);
+  }
+  if (!accepted) trace_.Add({Event::kRefused, now});
+}
+
+void Session::Check(const wsfuzz_event* event) const {
+  // An exact endpoint's count is the library's own, and for monitors to judge.
+  const std::string_view mistake = MistakeInEvent(
+      event, is_exact_ ? SIZE_MAX : end_.offset - offset_, is_decoder_);
+  if (!mistake.empty()) {
+    ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
+                      Describe(end_)));
+  }
+  // These may be the library's own doing, so they must leave a reproducer.
+  if (event->size > PTRDIFF_MAX || (!event->data && event->size != 0)) {
+    std::fputs(
+        "wsfuzz: an event has a negative size, or no data for its size\n",
+        stderr);
+    std::abort();
+  }
+}
+
+void Session::Note(const wsfuzz_event& event) {
+  if (stops_at_end_) {
+    stopped_ |=
+        event.type == WSFUZZ_EVENT_CLOSE || event.type == WSFUZZ_EVENT_FAIL ||
+        (event.type == WSFUZZ_EVENT_STATE && event.state == WSFUZZ_CLOSED);
+  }
+  Moment at = end_;
+  if (event.consumed != 0 && event.consumed < end_.offset - offset_) {
+    at.offset = offset_ + event.consumed;
+  }
+  const ByteView data(event.data, event.size);
+  switch (event.type) {
+    case WSFUZZ_EVENT_TEXT:
+    case WSFUZZ_EVENT_BINARY:
+    case WSFUZZ_EVENT_PING:
+    case WSFUZZ_EVENT_PONG:
+      return trace_.Add({static_cast<Event>(event.type), at}, data);
+    case WSFUZZ_EVENT_CLOSE:
+      return trace_.Add({Event::kClose, at, event.code}, data);
+    case WSFUZZ_EVENT_FAIL:
+      return trace_.Add(
+          {Event::kFail, at, event.code, FindId(event.rule ? event.rule : "")});
+    case WSFUZZ_EVENT_SENT:
+      return NoteSent(at, data);
+    case WSFUZZ_EVENT_STATE:
+      return trace_.Add({.event = Event::kState,
+                         .at = at,
+                         .state = static_cast<State>(event.state)});
+    case WSFUZZ_EVENT_PAYLOAD:
+      return trace_.AddStreamed(at, data);
+    case WSFUZZ_EVENT_HEADER:
+      return trace_.Add({Event::kHeader, at}, WriteHeader(event.header));
+    case WSFUZZ_EVENT_FRAME_END:
+      return trace_.Add({Event::kFrameEnd, at});
+    case WSFUZZ_EVENT_STALLED:
+      if (!trace_.stalled) trace_.stalled = start_;
+  }
+}
+
+void Session::NoteSent(Moment at, ByteView piece) {
+  if (is_exact_) return trace_.Add({Event::kSent, at}, piece);
+  Append(unframed_, piece);
+  size_t framed = 0;
+  for (ByteCursor rest(unframed_);;) {
+    const auto [header, payload, is_whole] = TakeFrame(rest);
+    if (!is_whole) break;
+    const size_t size = header.size() + payload.size();
+    trace_.Add({Event::kSent, at}, ByteView(unframed_).subspan(framed, size));
+    has_sent_close_ |= header.opcode == Opcode::kClose;
+    framed += size;
+  }
+  unframed_.erase(unframed_.begin(),
+                  unframed_.begin() + static_cast<ptrdiff_t>(framed));
+}
+
+Trace InProcessExecutor::Play(const Script& script,
+                              std::span<const Reads> reads) const {
+  Session session(*this, script.settings, script.wire.size());
+  auto call = script.calls.begin();
+  const auto make_due_calls = [&] {
+    for (; call != script.calls.end() && call->offset <= session.offset();
+         ++call) {
+      session.Make(*call);
+    }
+  };
+  for (Reads run : reads) {
+    while (run.count > 0) {
+      make_due_calls();
+      Reads before_call = run;
+      if (call != script.calls.end() && run.size > 0) {
+        before_call.count = std::clamp<size_t>(
+            (call->offset - session.offset()) / run.size, 1, run.count);
+      }
+      session.Receive(script.wire, before_call);
+      run.count -= before_call.count;
+    }
+  }
+  make_due_calls();
+  return session.TakeTrace();
+}
+
+}  // namespace wsfuzz

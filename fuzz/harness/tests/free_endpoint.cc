@@ -1,0 +1,365 @@
+#include "fuzz/harness/tests/free_endpoint.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+#include "fuzz/base/random.h"
+#include "fuzz/protocol/frame_codec.h"
+#include "fuzz/protocol/unicode.h"
+
+namespace wsfuzz {
+namespace {
+
+wsfuzz_endpoint free_endpoint;
+
+bool Declares(wsfuzz_trait trait) {
+  return (free_endpoint.traits & trait) != 0;
+}
+
+void Require(bool condition) {
+  if (!condition) std::abort();
+}
+
+bool IsInTheRfc(uint64_t code) {
+  return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1011) ||
+         (code >= 3000 && code <= 4999);
+}
+
+uint64_t SeedOf(const wsfuzz_config& config) {
+  uint64_t seed = config.room ^ config.limit ^ config.role;
+  for (const uint8_t byte : ByteView(config.keys, 4 * config.key_count)) {
+    seed = Random(seed + byte).Next();
+  }
+  return seed;
+}
+
+// It shares no rule with the monitors.
+class FreeConnection {
+ public:
+  FreeConnection(const wsfuzz_config& config, wsfuzz_host* host)
+      : host_(host),
+        is_server_(config.role == WSFUZZ_SERVER),
+        limit_(config.limit),
+        random_(SeedOf(config)) {
+    Require(Declares(WSFUZZ_TRAIT_NO_LIMIT)
+                ? limit_ == UINT64_MAX
+                : limit_ >= free_endpoint.least_limit);
+    Require(free_endpoint.most_limit == 0 ||
+            limit_ <= free_endpoint.most_limit);
+  }
+
+  void Receive(ByteView read) {
+    Require(!read.empty() && !has_no_transport_);
+    Require(!has_told_end_ || Declares(WSFUZZ_TRAIT_CHECKS_STATE));
+    if (closed_) return;
+    random_ = Random(random_.Next() + read.size() + read.back());
+    Append(unread_, read);
+    size_t start = 0;
+    while (!closed_ && TakeFrame(start)) continue;
+    unread_.erase(unread_.begin(),
+                  unread_.begin() + static_cast<ptrdiff_t>(start));
+    if (!closed_ && random_.OneIn(8)) {
+      Write(random_.OneIn(2) ? Opcode::kPing : Opcode::kPong,
+            AsBytes("unasked"));
+    }
+    Flush();
+  }
+
+  bool Send(const wsfuzz_call& call) {
+    if (closed_ || closing_) {
+      Require(Declares(WSFUZZ_TRAIT_CHECKS_STATE));
+      return random_.OneIn(2) && call.opcode != 8;  // It may drop it silently.
+    }
+    const auto opcode = static_cast<Opcode>(call.opcode);
+    Bytes payload;
+    if (call.has_code) AppendBigEndian(payload, call.code, 2);
+    Append(payload, {call.data, call.size});
+    if (!IsSendable(call, payload)) {
+      Require(Declares(WSFUZZ_TRAIT_CHECKS_ARGUMENTS));
+      return false;
+    }
+    if (opcode == Opcode::kClose) {
+      closing_ = true;
+      if (payload.empty() && random_.OneIn(2)) payload = {0x03, 0xe8};
+      if (!sending_ || random_.OneIn(2)) Write(opcode, payload);
+      Enter(WSFUZZ_CLOSING);
+    } else if (IsControl(opcode)) {
+      Require(!Declares(WSFUZZ_TRAIT_NO_PING_CALLS));
+      held_.emplace_back(opcode, payload);
+    } else {
+      Require(call.fin || !Declares(WSFUZZ_TRAIT_NO_FRAGMENTS));
+      SendData(opcode, call.fin, payload);
+    }
+    Flush();
+    return true;
+  }
+
+  void EndTransport() {
+    has_no_transport_ = true;
+    if (!closed_) Drop();
+  }
+
+ private:
+  // Returns whether a whole frame was there.
+  bool TakeFrame(size_t& start) {
+    const ByteView rest = ByteView(unread_).subspan(start);
+    const Header header = ParseHeader(rest);
+    if (rest.size() < header.size()) return false;
+    const bool is_whole = rest.size() - header.size() >= header.length;
+    const bool is_control = IsControl(header.opcode);
+    const bool is_too_long =
+        !is_control &&
+        (message_.size() > limit_ || header.length > limit_ - message_.size());
+    if (!is_whole && !random_.OneIn(4)) return false;
+    if (is_too_long && random_.OneIn(2)) return Fail(1009);
+    if (IsMalformed(header)) return Fail(1002);
+    // Every library has some limit.
+    if (!is_whole) return header.length >> 32 != 0 && Fail(1009);
+    Bytes payload;
+    AppendMasked(
+        payload,
+        rest.subspan(header.size(), static_cast<size_t>(header.length)),
+        header.key);
+    start += header.size() + payload.size();
+    if (header.opcode == Opcode::kClose) {
+      TakeClose(payload);
+    } else if (is_control) {
+      TakePingOrPong(header.opcode == Opcode::kPing, payload);
+    } else {
+      TakeData(header, payload);
+    }
+    return true;
+  }
+
+  bool IsMalformed(const Header& header) const {
+    if (header.rsv != 0 || !IsDefined(header.opcode) ||
+        header.key.has_value() != is_server_ || header.length >> 63 != 0 ||
+        header.form != ShortestForm(header.length)) {
+      return true;
+    }
+    if (IsControl(header.opcode)) return !header.fin || header.length > 125;
+    return StartsMessage(header.opcode) == receiving_.has_value();
+  }
+
+  void TakeData(const Header& header, ByteView payload) {
+    if (!receiving_) receiving_ = header.opcode;
+    Append(message_, payload);
+    const bool is_text = receiving_ == Opcode::kText;
+    if (!header.fin && !random_.OneIn(4)) return;
+    const bool is_bad_text =
+        is_text && (header.fin ? !IsUtf8(message_)
+                               : Utf8Reader().Read(message_) < message_.size());
+    if (message_.size() > limit_ && (!is_bad_text || random_.OneIn(2))) {
+      Fail(1009);
+    } else if (is_bad_text) {
+      Fail(1007);
+    } else if (header.fin) {
+      if (!LosesInterest()) {
+        Report(is_text ? WSFUZZ_EVENT_TEXT : WSFUZZ_EVENT_BINARY, message_);
+      }
+      message_.clear();
+      receiving_.reset();
+    }
+  }
+
+  void TakePingOrPong(bool is_ping, const Bytes& payload) {
+    if (LosesInterest()) return;
+    if (!Declares(is_ping ? WSFUZZ_TRAIT_HIDES_PINGS
+                          : WSFUZZ_TRAIT_HIDES_PONGS)) {
+      Report(is_ping ? WSFUZZ_EVENT_PING : WSFUZZ_EVENT_PONG, payload);
+    }
+    if (!is_ping || Declares(WSFUZZ_TRAIT_APP_ANSWERS_PINGS)) return;
+    if (pong_ && random_.OneIn(2)) Write(Opcode::kPong, *pong_);
+    pong_ = payload;
+  }
+
+  void TakeClose(ByteView payload) {
+    ByteCursor body(payload);
+    const auto code = static_cast<uint16_t>(body.BigEndian(2));
+    const ByteView reason = body.Rest();
+    const bool is_later = (code >= 1012 && code <= 1014) || code >= 5000;
+    if (payload.size() == 1 || (!payload.empty() && !IsInTheRfc(code) &&
+                                (!is_later || random_.OneIn(2)))) {
+      Fail(1002);
+    } else if (!IsUtf8(reason)) {
+      Fail(random_.Pick<uint16_t>({1002, 1007}));
+    } else {
+      if (!Declares(WSFUZZ_TRAIT_HIDES_CLOSE)) {
+        has_told_end_ = true;
+        wsfuzz_report_close(host_, code, reason.data(),
+                            random_.OneIn(4) ? 0 : reason.size());
+      }
+      if (!Declares(WSFUZZ_TRAIT_APP_ANSWERS_CLOSE) &&
+          (!sending_ || random_.OneIn(2))) {
+        WriteClose(random_.Pick<uint16_t>({code, 0, 1000, 1002, 4000}));
+      }
+      Finish();
+    }
+  }
+
+  // Returns false, for its callers to pass on.
+  bool Fail(uint16_t code) {
+    const bool is_silent = closing_ || random_.OneIn(3);
+    if (!is_silent) WriteClose(random_.Pick<uint16_t>({code, code, 0, 1008}));
+    is_silent || random_.OneIn(2) ? Drop() : Finish();
+    return false;
+  }
+
+  void Drop() {
+    has_told_end_ = true;
+    random_.OneIn(2) ? wsfuzz_report_failure(host_)
+                     : wsfuzz_report_close(host_, 1006, nullptr, 0);
+    Finish();
+  }
+
+  void Finish() {
+    closed_ = true;
+    Enter(WSFUZZ_CLOSED);
+  }
+
+  bool LosesInterest() { return closing_ && random_.OneIn(2); }
+
+  bool IsSendable(const wsfuzz_call& call, ByteView payload) const {
+    const auto opcode = static_cast<Opcode>(call.opcode);
+    if (IsControl(opcode)) {
+      return payload.size() <= 125 &&
+             (!call.has_code ||
+              (IsInTheRfc(call.code) && IsUtf8(payload.subspan(2))));
+    }
+    if (StartsMessage(opcode) == sending_.has_value()) return false;
+    if (sending_.value_or(opcode) != Opcode::kText) return true;
+    Utf8Reader text = sent_text_;
+    return text.Read(payload) == payload.size() &&
+           !(call.fin && text.inside_character());
+  }
+
+  // It joins and cuts fragments as it likes.
+  void SendData(Opcode opcode, bool fin, ByteView payload) {
+    if (!sending_) sending_ = next_opcode_ = opcode;
+    if (sending_ == Opcode::kText) sent_text_.Read(payload);
+    Append(unsent_, payload);
+    if (!fin && random_.OneIn(2)) return;
+    ByteCursor rest(unsent_);
+    while (random_.OneIn(3)) {
+      Write(std::exchange(next_opcode_, Opcode::kContinuation),
+            rest.Take(random_.Below(unsent_.size() + 1)), false);
+      if (random_.OneIn(4)) Write(Opcode::kPing, {});
+    }
+    Write(std::exchange(next_opcode_, Opcode::kContinuation), rest.Rest(), fin);
+    unsent_.clear();
+    if (fin) sending_.reset();
+  }
+
+  // Control frames may wait for the outgoing message, and be lost to an ending.
+  void Flush() {
+    if (closed_ || (sending_ && random_.OneIn(2))) return;
+    for (const auto& [opcode, payload] : std::exchange(held_, {})) {
+      Write(opcode, payload);
+    }
+    if (pong_) Write(Opcode::kPong, *std::exchange(pong_, std::nullopt));
+  }
+
+  void WriteClose(uint16_t code) {
+    if (closing_) return;
+    Bytes body;
+    if (code != 0) AppendBigEndian(body, code, 2);
+    if (code != 0 && random_.OneIn(2)) Append(body, AsBytes("bye"));
+    Write(Opcode::kClose, body);
+  }
+
+  void Write(Opcode opcode, ByteView payload, bool fin = true) {
+    Header header{.fin = fin,
+                  .opcode = opcode,
+                  .form = ShortestForm(payload.size()),
+                  .length = payload.size()};
+    if (!is_server_) {
+      header.key = {random_.Byte(), random_.Byte(), 0, random_.Byte()};
+    }
+    Bytes frame;
+    AppendHeader(frame, header);
+    AppendMasked(frame, payload, header.key);
+    const size_t cut = random_.Below(frame.size());
+    Report(WSFUZZ_EVENT_SENT, ByteView(frame).first(cut));
+    Report(WSFUZZ_EVENT_SENT, ByteView(frame).subspan(cut));
+  }
+
+  void Report(wsfuzz_event_type type, ByteView data) {
+    wsfuzz_report(host_, type, data.data(), data.size());
+  }
+
+  void Enter(wsfuzz_state state) {
+    if (!Declares(WSFUZZ_TRAIT_REPORTS_STATE)) return;
+    const wsfuzz_event event{.type = WSFUZZ_EVENT_STATE, .state = state};
+    host_->report(host_, &event);
+  }
+
+  wsfuzz_host* host_;
+  const bool is_server_;
+  const uint64_t limit_;
+  Random random_;
+  bool closing_ = false;
+  bool closed_ = false;
+  bool has_told_end_ = false;
+  bool has_no_transport_ = false;
+
+  Bytes unread_;
+  std::optional<Opcode> receiving_;
+  Bytes message_;
+
+  std::optional<Opcode> sending_;
+  Opcode next_opcode_ = Opcode::kText;
+  Utf8Reader sent_text_;
+  Bytes unsent_;
+  std::vector<std::pair<Opcode, Bytes>> held_;
+  std::optional<Bytes> pong_;
+};
+
+FreeConnection* AsFree(void* self) {
+  return static_cast<FreeConnection*>(self);
+}
+
+}  // namespace
+
+const wsfuzz_endpoint& FreeEndpoint(uint64_t choice) {
+  free_endpoint = {
+      .version = WSFUZZ_ENDPOINT_VERSION,
+      .size = sizeof(wsfuzz_endpoint),
+      .name = "free",
+      .connection = {.open = [](const wsfuzz_config* config, wsfuzz_host* host)
+                         -> void* { return new FreeConnection(*config, host); },
+                     .receive =
+                         [](void* self, uint8_t* data, size_t size) {
+                           AsFree(self)->Receive({data, size});
+                         },
+                     .destroy = [](void* self) { delete AsFree(self); }},
+      .send = [](void* self, const wsfuzz_call* call) {
+        return AsFree(self)->Send(*call);
+      }};
+  Random random(choice);
+  const std::pair<uint32_t, uint32_t> alternatives[] = {
+      {WSFUZZ_TRAIT_HIDES_PINGS, WSFUZZ_TRAIT_APP_ANSWERS_PINGS},
+      {WSFUZZ_TRAIT_HIDES_CLOSE, WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
+      {WSFUZZ_TRAIT_HIDES_PONGS, 0},
+      {WSFUZZ_TRAIT_NO_LIMIT, 0},
+      {WSFUZZ_TRAIT_NO_FRAGMENTS, WSFUZZ_TRAIT_NO_PING_CALLS},
+      {WSFUZZ_TRAIT_CHECKS_STATE, WSFUZZ_TRAIT_CHECKS_STATE},
+      {WSFUZZ_TRAIT_CHECKS_ARGUMENTS, WSFUZZ_TRAIT_CHECKS_ARGUMENTS},
+      {WSFUZZ_TRAIT_REPORTS_STATE, WSFUZZ_TRAIT_REPORTS_STATE}};
+  for (const auto& [one, other] : alternatives) {
+    free_endpoint.traits |= random.Pick<uint32_t>({0, 0, one, other});
+  }
+  if (!Declares(WSFUZZ_TRAIT_NO_LIMIT) && random.OneIn(3)) {
+    free_endpoint.least_limit = 4;
+    free_endpoint.most_limit = 300;
+  }
+  if (!random.OneIn(4)) {
+    free_endpoint.end_transport = [](void* self) {
+      AsFree(self)->EndTransport();
+    };
+  }
+  return free_endpoint;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,120 @@
+// Endpoints that are not exact, from their tables to their verdicts.
+
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "fuzz/executors/adapter_check.h"
+#include "fuzz/harness/examine.h"
+#include "fuzz/harness/tests/configuration_of.h"
+#include "fuzz/harness/tests/free_endpoint.h"
+#include "fuzz/mutator/generate.h"
+#include "fuzz/scenario/tests/support.h"
+#include "fuzz/scenario/text_form.h"
+
+namespace wsfuzz {
+namespace {
+
+wsfuzz_endpoint CoreWith(uint32_t traits) {
+  wsfuzz_endpoint endpoint = *wsfuzz_get_endpoint();
+  endpoint.traits = traits;
+  return endpoint;
+}
+
+bool Has(const wsfuzz_endpoint& endpoint, Capabilities needs) {
+  return InProcessExecutor(endpoint).profile().Lack(needs).empty();
+}
+
+Verdict::Counts RequireNoAccusation(
+    uint64_t scenarios, const std::function<wsfuzz_endpoint(uint64_t)>& make) {
+  Verdict::Counts exercised{};
+  for (uint64_t seed = 0; seed < scenarios; ++seed) {
+    Random random(seed);
+    const wsfuzz_endpoint endpoint = make(seed);
+    wsfuzz_endpoint copy{};
+    EXPECT_EQ(CopyTable(&endpoint, copy), "");
+    const Scenario scenario =
+        GenerateScenario(static_cast<Target>(seed % 3), random);
+    const Verdict verdict =
+        Examine(ConfigurationOf(endpoint), scenario).verdict;
+    if (!verdict.clean()) {
+      ADD_FAILURE() << "seed " << seed << ", traits " << endpoint.traits << "\n"
+                    << WriteTextForm(scenario)
+                    << verdict.violations()[0].Explanation();
+      break;
+    }
+    for (size_t i = 0; i < kPropertyCount; ++i) {
+      exercised[i] += verdict.exercised()[i];
+    }
+  }
+  return exercised;
+}
+
+TEST(Library, ThatTakesEveryFreedomIsNeverAccused) {
+  const Verdict::Counts exercised = RequireNoAccusation(6000, FreeEndpoint);
+  wsfuzz_endpoint ablest = FreeEndpoint(0);
+  ablest.traits = WSFUZZ_TRAIT_CHECKS_STATE | WSFUZZ_TRAIT_REPORTS_STATE;
+  ablest.end_transport = [](void*) {};
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    // Few random scenarios have such a length, and few such frames are refused.
+    if (static_cast<Id>(i) == Id::kF10) continue;
+    EXPECT_EQ(exercised[i] > 0, Has(ablest, kProperties[i].needs))
+        << kProperties[i].id;
+  }
+}
+
+TEST(Library, TheCoreIsOne) {
+  RequireNoAccusation(1500, [](uint64_t) {
+    return CoreWith(WSFUZZ_TRAIT_NO_HEAP | WSFUZZ_TRAIT_CHECKS_STATE |
+                    WSFUZZ_TRAIT_CHECKS_ARGUMENTS | WSFUZZ_TRAIT_REPORTS_STATE);
+  });
+}
+
+TEST(Library, WhatItLacksIsNotChecked) {
+  const auto unchecked = [](const wsfuzz_endpoint& endpoint) {
+    std::string ids;
+    for (size_t i = 0; i < kPropertyCount; ++i) {
+      if (!Has(endpoint, kProperties[i].needs)) {
+        ids.append(kProperties[i].id).append(" ");
+      }
+    }
+    return ids;
+  };
+  EXPECT_EQ(unchecked(*wsfuzz_get_endpoint()), "");
+  EXPECT_EQ(unchecked({.name = ""}),
+            "S-01 S-02 S-03 B-01 B-02 B-03 X-07 X-08 ");
+  const wsfuzz_endpoint server =
+      CoreWith(WSFUZZ_TRAIT_NO_CLIENT | WSFUZZ_TRAIT_NO_LIMIT |
+               WSFUZZ_TRAIT_APP_ANSWERS_PINGS | WSFUZZ_TRAIT_CHECKS_STATE |
+               WSFUZZ_TRAIT_REPORTS_STATE | WSFUZZ_TRAIT_NO_HEAP);
+  EXPECT_EQ(unchecked(server), "S-06 F-11 C-05 X-01 X-02 X-04 ");
+  EXPECT_TRUE(Has(server, RowOf(Target::kServer).needs));
+  EXPECT_FALSE(Has(server, RowOf(Target::kClient).needs));
+  EXPECT_FALSE(Has(server, RowOf(Target::kPair).needs));
+}
+
+TEST(AdapterDeathTest, NonsenseInAnEventIsNamed) {
+  static wsfuzz_event event;
+  const auto report = [] {
+    wsfuzz_endpoint endpoint = CoreWith(0);
+    endpoint.connection.open = [](const wsfuzz_config*,
+                                  wsfuzz_host* host) -> void* {
+      host->report(host, &event);
+      return nullptr;
+    };
+    Examine(ConfigurationOf(endpoint), ScenarioOf("recv 81"));
+  };
+  const auto exits = testing::ExitedWithCode(2);
+  EXPECT_EXIT(report(), exits, "`open` returned null");
+  event = {.size = 1};
+  EXPECT_EXIT(report(), testing::KilledBySignal(SIGABRT), "no data for its");
+  event = {.type = WSFUZZ_EVENT_STATE};
+  std::memset(&event.state, 1, sizeof event.state);
+  EXPECT_EXIT(report(), exits, "an unknown state");
+  std::memset(&event.type, 1, sizeof event.type);
+  EXPECT_EXIT(report(), exits, "an event of an unknown type");
+}
+
+}  // namespace
+}  // namespace wsfuzz

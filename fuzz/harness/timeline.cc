@@ -1,0 +1,219 @@
+#include "fuzz/harness/timeline.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "fuzz/base/strings.h"
+#include "fuzz/base/visit.h"
+#include "fuzz/monitors/reference_parse.h"
+#include "fuzz/scenario/text_form.h"
+
+namespace wsfuzz {
+namespace {
+
+constexpr size_t kPlaceWidth = 18;
+
+// At one moment, a cause comes before its effects.
+enum class Source : uint8_t { kFrame, kFault, kUnread, kCall, kRecord, kFocus };
+
+struct Entry {
+  Moment at;
+  Source source;
+  size_t index = 0;
+};
+
+std::string Line(std::string place, std::string_view arrow,
+                 std::string_view text) {
+  place.resize(std::max(place.size() + 1, kPlaceWidth), ' ');
+  return Cat("  ", place, arrow, " ", text, "\n");
+}
+
+std::string Span(size_t start, size_t end) {
+  return end == start + 1 ? Cat("byte ", end)
+                          : Cat("bytes ", start + 1, "-", end);
+}
+
+class TimelineWriter {
+ public:
+  TimelineWriter(const Side& side, std::optional<Moment> focus)
+      : side_(side), wire_(side.script.wire), focus_(focus) {
+    const TargetRow& row = RowOf(side.script.settings.target);
+    const bool is_decoder = row.examiner == Examiner::kDecoder;
+    if (row.has_connection() || is_decoder) {
+      parse_.emplace(
+          ParseRun(side.script, side.trace, {.frames_only = is_decoder}));
+    }
+    if (row.examiner != Examiner::kEncoder) AddReceived();
+    for (size_t i = 0; i < side.script.calls.size(); ++i) {
+      entries_.push_back(
+          {{side.script.calls[i].offset, i + 1}, Source::kCall, i});
+    }
+    for (size_t i = 0; i < side.trace.records().size(); ++i) {
+      entries_.push_back({side.trace.records()[i].at, Source::kRecord, i});
+    }
+    // In a pair, the moment may be one of the other side.
+    if (focus && row.examiner != Examiner::kPair) {
+      entries_.push_back({*focus, Source::kFocus});
+    }
+    std::stable_sort(
+        entries_.begin(), entries_.end(),
+        [](const Entry& a, const Entry& b) { return a.at < b.at; });
+  }
+
+  std::string Write() const {
+    constexpr size_t kShownAround = 40;
+    const auto focused = static_cast<size_t>(
+        std::partition_point(
+            entries_.begin(), entries_.end(),
+            [&](const Entry& entry) { return !focus_ || entry.at < *focus_; }) -
+        entries_.begin());
+    std::string text;
+    size_t hidden = 0;
+    const auto end_gap = [&] {
+      if (hidden > 0) text += Line("...", "  ", Count(hidden, "more line"));
+      hidden = 0;
+    };
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      if (i < kShownAround ||
+          (i + kShownAround >= focused && i < focused + kShownAround)) {
+        end_gap();
+        text += Write(entries_[i]);
+      } else {
+        ++hidden;
+      }
+    }
+    end_gap();
+    return text;
+  }
+
+ private:
+  void AddReceived() {
+    size_t shown = 0;
+    if (parse_) {
+      const Stream& stream = parse_->received;
+      for (size_t i = 0; i < stream.frames.size(); ++i) {
+        const Frame& frame = stream.frames[i];
+        if (stream.fault && stream.fault->frame_start == frame.start) break;
+        entries_.push_back({{frame.start + 1}, Source::kFrame, i});
+        shown = EndOf(frame);
+      }
+      if (stream.fault) {
+        entries_.push_back({{stream.fault->frame_start + 1}, Source::kFault});
+        shown = std::min(stream.fault->frame_end, wire_.size());
+      }
+    }
+    if (shown < wire_.size()) {
+      entries_.push_back({{shown + 1}, Source::kUnread, shown});
+    }
+  }
+
+  static size_t EndOf(const Frame& frame) {
+    return frame.header_end() + frame.payload_size;
+  }
+
+  std::string Write(const Entry& entry) const {
+    switch (entry.source) {
+      case Source::kFrame:
+        return WriteFrame(parse_->received.frames[entry.index]);
+      case Source::kFault:
+        return WriteFault(*parse_->received.fault);
+      case Source::kUnread:
+        return Line(Span(entry.index, wire_.size()), "<-",
+                    Excerpt(wire_.subspan(entry.index)) +
+                        Cuts(entry.index, wire_.size()));
+      case Source::kFocus:
+        return Line(Describe(entry.at), "!!", "the violation");
+      case Source::kCall:
+        return Line(Describe(entry.at), "  ",
+                    DescribeCall(side_.script.calls[entry.index]));
+      default:
+        const Record& record = side_.trace.records()[entry.index];
+        const bool is_shown_above =
+            entry.at.call != 0 && !side_.script.calls.empty();
+        return Line(is_shown_above ? "" : Describe(entry.at),
+                    record.event == Event::kSent ? "->" : " =",
+                    Describe(side_.trace, record));
+    }
+  }
+
+  std::string WriteFrame(const Frame& frame) const {
+    const ByteView payload = parse_->received.PayloadOf(frame);
+    return Line(Span(frame.start, EndOf(frame)), "<-",
+                Cat(DescribeFrame(frame.header, payload),
+                    frame.whole() ? "" : " (unfinished)",
+                    Cuts(frame.start, EndOf(frame))));
+  }
+
+  // The first few places within these bytes at which a read ends.
+  std::string Cuts(size_t start, size_t end) const {
+    constexpr size_t kMostCuts = 4;
+    std::string cuts;
+    size_t count = 0;
+    size_t offset = 0;
+    for (const Reads& reads : side_.script.reads) {
+      const size_t first =
+          std::exchange(offset, offset + reads.size * reads.count);
+      if (reads.size == 0 || offset <= start) continue;
+      const size_t passed = (start - std::min(start, first)) / reads.size;
+      for (size_t cut = first + (passed + 1) * reads.size;
+           cut <= offset && cut < end; cut += reads.size) {
+        if (++count > kMostCuts) return cuts + ", ...";
+        cuts += Cat(count == 1 ? "; cut after byte " : ", ", cut);
+      }
+    }
+    return cuts;
+  }
+
+  std::string WriteFault(const Fault& fault) const {
+    constexpr size_t kBefore = 13;
+    constexpr size_t kAfter = 4;
+    const size_t end = std::min(fault.frame_end, wire_.size());
+    const size_t offending = fault.earliest - 1;
+    const size_t first =
+        offending - std::min(offending - fault.frame_start, kBefore);
+    std::string bytes = first > fault.frame_start ? "..." : "";
+    std::string marker;
+    for (size_t i = first; i < std::min(end, offending + 1 + kAfter); ++i) {
+      if (!bytes.empty()) bytes += ' ';
+      if (i == offending) marker.assign(bytes.size(), ' ');
+      bytes += Hex(wire_.subspan(i, 1));
+    }
+    if (end > offending + 1 + kAfter) bytes += " ...";
+    const bool is_whole = end - fault.frame_start >= fault.header.size();
+    return Line(Span(fault.frame_start, end), "<-",
+                (is_whole
+                     ? Describe(fault.header)
+                     : Cat(Name(fault.header.opcode), ", header unfinished")) +
+                    Cuts(fault.frame_start, end)) +
+           Line("", "  ", bytes) +
+           Line("", "  ",
+                Cat(marker, "^^ byte ", fault.earliest, " breaks ",
+                    Name(fault.rule), ": ", fault.reason));
+  }
+
+  static std::string DescribeCall(const Call& call) {
+    return Visit(
+        call.action,
+        [](const SendCall& send) {
+          return Cat("send ", Name(send.opcode), send.fin ? "" : " more",
+                     send.code ? Cat(" ", *send.code) : "",
+                     send.data.empty() ? "" : Cat(" ", Excerpt(send.data)));
+        },
+        [](const TransportEvent auto& event) { return WriteStep(event, {}); });
+  }
+
+  const Side& side_;
+  const ByteView wire_;
+  const std::optional<Moment> focus_;
+  std::optional<ReferenceParse> parse_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+std::string Timeline(const Side& side, std::optional<Moment> focus) {
+  return TimelineWriter(side, focus).Write();
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,1 @@
+wsfuzz_add_layer(ipc USES wsfuzz_monitors)

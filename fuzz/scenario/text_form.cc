@@ -1,0 +1,367 @@
+#include "fuzz/scenario/text_form.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "fuzz/base/strings.h"
+#include "fuzz/base/visit.h"
+#include "fuzz/scenario/text_line.h"
+
+namespace wsfuzz {
+namespace {
+
+// In the order of kDefinedOpcodes.
+constexpr std::array<std::string_view, 6> kOpcodeNames = {
+    "cont", "text", "binary", "close", "ping", "pong"};
+
+// Together, these two are in the order of kKeywords.
+enum class SettingWord {
+  kTarget,
+  kRole,
+  kLimit,
+  kKeys,
+  kRoom,
+  kAlign,
+  kKernels
+};
+enum class StepWord { kRecv, kWire, kRead, kSend, kEof, kServer, kClient };
+constexpr size_t kSettingWords = static_cast<size_t>(SettingWord::kKernels) + 1;
+constexpr std::string_view kKeywords[] = {
+    "target", "role", "limit", "keys", "room", "align",  "kernels",
+    "recv",   "wire", "read",  "send", "eof",  "server", "client"};
+
+uint16_t TakeCloseCode(TextLine& line) {
+  return static_cast<uint16_t>(line.Number("a close code", UINT16_MAX));
+}
+
+bool TakeFrameOption(TextLine& line, WireFrame& frame) {
+  if (line.Accept("more")) {
+    frame.fin = false;
+  } else if (line.Accept("rsv1")) {
+    frame.rsv |= 4;
+  } else if (line.Accept("rsv2")) {
+    frame.rsv |= 2;
+  } else if (line.Accept("rsv3")) {
+    frame.rsv |= 1;
+  } else if (line.Accept("key")) {
+    frame.key = line.MaskKey();
+  } else if (line.Accept("unmasked")) {
+    frame.unmasked = true;
+  } else if (line.Accept("length")) {
+    frame.length = line.Number("a length");
+  } else if (line.Accept("form")) {
+    constexpr std::array<std::string_view, 3> kForms = {"7", "16", "64"};
+    frame.form = static_cast<LengthForm>(line.Choice(kForms, "a length form"));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+WireFrame TakeFrame(TextLine& line, Opcode opcode, bool starts_with_code) {
+  WireFrame frame{.opcode = opcode};
+  while (!line.at_end()) {
+    if (TakeFrameOption(line, frame)) continue;
+    if (std::exchange(starts_with_code, false)) {
+      Bytes code;
+      AppendBigEndian(code, TakeCloseCode(line), 2);
+      frame.data.Add(code);
+    } else {
+      line.AddRun(frame.data);
+    }
+  }
+  if (frame.key && frame.unmasked) line.Fail("an unmasked frame has no key");
+  return frame;
+}
+
+Step TakeWireStep(TextLine& line) {
+  for (size_t i = 0; i < kOpcodeNames.size(); ++i) {
+    const Opcode opcode = kDefinedOpcodes[i];
+    if (line.Accept(kOpcodeNames[i])) {
+      return TakeFrame(line, opcode, opcode == Opcode::kClose);
+    }
+  }
+  if (line.Accept("opcode")) {
+    const auto opcode = static_cast<Opcode>(line.Number("an opcode", 15));
+    return TakeFrame(line, opcode, /*starts_with_code=*/false);
+  }
+  if (line.at_end()) line.FailExpecting(R"(a frame or data ("" is empty))");
+  WireBytes bytes;
+  while (!line.at_end()) line.AddRun(bytes.data);
+  return bytes;
+}
+
+Read TakeRead(TextLine& line) {
+  if (line.at_end()) return {};
+  const Read read{.size = line.Number("a size"), .count = line.Repeat()};
+  if (read.count == 0) line.Fail("a read is made at least once");
+  return read;
+}
+
+Send TakeSend(TextLine& line, Role side) {
+  Send send{.side = side};
+  send.opcode = kDefinedOpcodes[line.Choice(kOpcodeNames, "a kind of frame")];
+  send.fin = !line.Accept("more");
+  if (!send.fin && IsControl(send.opcode)) {
+    line.Fail("only text, binary and cont are sent with `more`");
+  }
+  if (send.opcode == Opcode::kClose && !line.at_end()) {
+    send.code = TakeCloseCode(line);
+  }
+  while (!line.at_end()) line.AddRun(send.data);
+  return send;
+}
+
+class Reader {
+ public:
+  void TakeLine(TextLine& line) {
+    const size_t keyword = line.Choice(kKeywords, "a setting or a step");
+    if (keyword < kSettingWords) {
+      TakeSetting(line, static_cast<SettingWord>(keyword));
+    } else {
+      TakeStep(line, static_cast<StepWord>(keyword - kSettingWords));
+    }
+    if (!line.at_end()) line.FailExpecting("the end of the line");
+  }
+
+  Scenario Finish() {
+    Aim(scenario_, scenario_.settings.target);
+    return std::move(scenario_);
+  }
+
+ private:
+  bool Given(SettingWord setting) const {
+    return std::find(given_.begin(), given_.end(), setting) != given_.end();
+  }
+
+  void TakeSetting(TextLine& line, SettingWord keyword) {
+    const std::string_view name = kKeywords[static_cast<size_t>(keyword)];
+    if (!scenario_.steps.empty()) {
+      line.Fail(Cat("`", name, "` must come before the first step"));
+    }
+    if (Given(keyword)) line.Fail(Cat("`", name, "` is given twice"));
+    given_.push_back(keyword);
+
+    Settings& settings = scenario_.settings;
+    switch (keyword) {
+      case SettingWord::kTarget:
+        settings.target =
+            static_cast<Target>(line.Choice(kTargetNames, "a target"));
+        return ReconcileRoleAndTarget(line);
+      case SettingWord::kRole:
+        settings.role = static_cast<Role>(line.Choice(kRoleNames, "a role"));
+        return ReconcileRoleAndTarget(line);
+      case SettingWord::kLimit:
+        settings.limit = line.Number("a limit");
+        return;
+      case SettingWord::kKeys:
+        do {
+          settings.keys.push_back(line.MaskKey());
+        } while (!line.at_end());
+        return;
+      case SettingWord::kRoom:
+        settings.room = line.Number("a size");
+        return;
+      case SettingWord::kAlign:
+        settings.alignment =
+            static_cast<uint8_t>(line.Number("an offset", kAlignments - 1));
+        return;
+      case SettingWord::kKernels:
+        settings.kernels =
+            static_cast<KernelPath>(line.Choice(kKernelPathNames, "a path"));
+    }
+  }
+
+  void ReconcileRoleAndTarget(TextLine& line) {
+    Settings& settings = scenario_.settings;
+    if (!Given(SettingWord::kTarget)) {
+      settings.target = ConnectionTarget(settings.role);
+    } else if (Given(SettingWord::kRole) &&
+               settings.target == ConnectionTarget(Peer(settings.role))) {
+      line.Fail("the role and the target disagree");
+    }
+  }
+
+  void TakeStep(TextLine& line, StepWord keyword) {
+    const bool is_pair = Plays(scenario_.settings.target, Pass{});
+    const bool names_side = keyword >= StepWord::kServer;
+    if (names_side != is_pair) {
+      return line.Fail(is_pair
+                           ? "a pair's steps begin with `client` or `server`"
+                           : "only the steps of `target pair` name a side");
+    }
+    switch (keyword) {
+      case StepWord::kRecv:
+        Add(line, TakeWireStep(line));
+        return Add(line, Read{});
+      case StepWord::kWire:
+        return Add(line, TakeWireStep(line));
+      case StepWord::kRead:
+        return Add(line, TakeRead(line));
+      case StepWord::kSend:
+        return Add(line, TakeSend(line, scenario_.settings.role));
+      case StepWord::kEof:
+        return Add(line, EndOfTransport{});
+      case StepWord::kServer:
+        return TakePairStep(line, Role::kServer);
+      case StepWord::kClient:
+        return TakePairStep(line, Role::kClient);
+    }
+  }
+
+  void TakePairStep(TextLine& line, Role side) {
+    if (line.Accept("send")) return Add(line, TakeSend(line, side));
+    if (line.Accept("read")) return Add(line, Pass{side, TakeRead(line)});
+    line.FailExpecting("send or read");
+  }
+
+  void Add(TextLine& line, Step step) {
+    const Target target = scenario_.settings.target;
+    if (!Plays(target, step)) {
+      line.Fail(Cat("target ", Name(target), " does not play such a step"));
+    }
+    expanded_size_ = SaturatingAdd(expanded_size_, ExpandedSize(step));
+    if (expanded_size_ > kTextFormBound) {
+      line.Fail(Cat("this line takes the scenario past ", kTextFormBound >> 20,
+                    " MiB of expanded data"));
+    }
+    scenario_.steps.push_back(std::move(step));
+  }
+
+  Scenario scenario_;
+  std::vector<SettingWord> given_;
+  uint64_t expanded_size_ = 0;
+};
+
+std::string WriteRepeat(uint64_t count) {
+  return count == 1 ? "" : Cat("*", count);
+}
+
+std::string WriteData(const Data& data) {
+  std::string text;
+  for (const Data::Run& run : data.runs()) {
+    std::string spelled = Spell(run.bytes);
+    // A repeat binds one word or string only.
+    const bool is_one_string =
+        spelled.find('"', 1) == spelled.size() - 1 && spelled.starts_with('"');
+    if (run.count != 1 && !is_one_string) spelled = Hex(run.bytes);
+    text += Cat(" ", spelled, WriteRepeat(run.count));
+  }
+  return text;
+}
+
+std::string WriteFrame(const WireFrame& frame) {
+  std::string kind = Name(frame.opcode);
+  std::string data;
+  if (frame.opcode != Opcode::kClose || frame.data.empty()) {
+    data = WriteData(frame.data);
+  } else if (const Data::Run& first = frame.data.runs().front();
+             first.count == 1 && first.bytes.size() >= 2) {
+    data = Cat(" ", ByteCursor(first.bytes).BigEndian(2),
+               WriteData(frame.data.Slice(2)));
+  } else {
+    kind = "opcode 8";
+    data = WriteData(frame.data);
+  }
+  std::string text = Cat(kind, frame.fin ? "" : " more");
+  for (int bit = 1; bit <= 3; ++bit) {
+    if ((frame.rsv & 8 >> bit) != 0) text += Cat(" rsv", bit);
+  }
+  text += data;
+  if (frame.key) text += Cat(" key ", Hex(*frame.key));
+  if (frame.unmasked) text += " unmasked";
+  if (frame.length) text += Cat(" length ", *frame.length);
+  if (frame.form == LengthForm::k16Bit) text += " form 16";
+  if (frame.form == LengthForm::k64Bit) text += " form 64";
+  return text;
+}
+
+std::string WriteRead(const Read& read) {
+  return read.size ? Cat("read ", *read.size, WriteRepeat(read.count)) : "read";
+}
+
+std::string WriteSend(const Send& send) {
+  return Cat("send ", Name(send.opcode), send.fin ? "" : " more",
+             send.code ? Cat(" ", *send.code) : "", WriteData(send.data));
+}
+
+std::string WriteSettings(const Settings& settings) {
+  const Settings defaults;
+  std::string text;
+  const bool is_connection = settings.target == ConnectionTarget(settings.role);
+  if (!is_connection) text += Cat("target ", Name(settings.target), "\n");
+  if (is_connection || settings.role != defaults.role) {
+    text += Cat("role ", Name(settings.role), "\n");
+  }
+  if (settings.limit != defaults.limit) {
+    text += Cat("limit ", settings.limit, "\n");
+  }
+  if (!settings.keys.empty()) {
+    text += "keys";
+    for (const Key& key : settings.keys) text += Cat(" ", Hex(key));
+    text += "\n";
+  }
+  if (settings.room) text += Cat("room ", *settings.room, "\n");
+  if (settings.alignment != defaults.alignment) {
+    text += Cat("align ", settings.alignment, "\n");
+  }
+  if (settings.kernels != defaults.kernels) {
+    text += Cat("kernels ", Name(settings.kernels), "\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::variant<Scenario, TextMistake> ReadTextForm(std::string_view text) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    return TextMistake{1, "the file is UTF-16: save it as UTF-8"};
+  }
+  text = WithoutByteOrderMark(text);
+  Reader reader;
+  for (size_t number = 1; !text.empty(); ++number) {
+    TextLine line(TakeLine(text));
+    if (line.at_end()) continue;
+    reader.TakeLine(line);
+    if (line.mistake()) return TextMistake{number, *line.mistake()};
+  }
+  return reader.Finish();
+}
+
+std::string WriteStep(const Step& step, Target target) {
+  return Visit(
+      step,
+      [](const WireBytes& bytes) {
+        return Cat("wire",
+                   bytes.data.empty() ? R"( "")" : WriteData(bytes.data));
+      },
+      [](const WireFrame& frame) { return Cat("wire ", WriteFrame(frame)); },
+      [](const Read& read) { return WriteRead(read); },
+      [&](const Send& send) {
+        return Cat(Plays(target, Pass{}) ? Cat(Name(send.side), " ") : "",
+                   WriteSend(send));
+      },
+      [](const EndOfTransport& /*end*/) { return Cat("eof"); },
+      [](const Pass& pass) {
+        return Cat(Name(pass.side), " ", WriteRead(pass.read));
+      });
+}
+
+std::string WriteTextForm(const Scenario& scenario) {
+  std::string text = WriteSettings(scenario.settings);
+  const std::vector<Step>& steps = scenario.steps;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    std::string line = WriteStep(steps[i], scenario.settings.target);
+    // `recv` is `wire` and then `read`.
+    if (line.starts_with("wire") && i + 1 < steps.size() &&
+        steps[i + 1] == Step(Read{})) {
+      line.replace(0, 4, "recv");
+      ++i;
+    }
+    text += line + '\n';
+  }
+  return text;
+}
+
+}  // namespace wsfuzz

@@ -1,0 +1,1 @@
+wsfuzz_add_layer(trace USES wsfuzz_scenario)

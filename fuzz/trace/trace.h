@@ -1,0 +1,132 @@
+// All that an endpoint was seen to do in one scenario.
+
+#ifndef WSFUZZ_FUZZ_TRACE_TRACE_H_
+#define WSFUZZ_FUZZ_TRACE_TRACE_H_
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fuzz/protocol/catalogue.h"
+#include "fuzz/scenario/script.h"
+
+namespace wsfuzz {
+
+// A cause: a received byte or a call. Moments are ordered in time, and do not
+// depend on how the stream is cut into reads.
+struct Moment {
+  size_t offset = 0;  // Bytes received, the causing one included.
+  size_t call = 0;    // The causing call, from 1, or 0 for a byte.
+
+  bool operator==(const Moment&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 of the comparison.
+  std::strong_ordering operator<=>(const Moment&) const = default;
+};
+
+enum class State : uint8_t { kOpen, kClosing, kClosed };
+
+enum class Event : uint8_t {
+  kText,
+  kBinary,
+  kPing,
+  kPong,
+  kClose,
+  kFail,
+  kRefused,
+  kSent,
+  kState,
+  kHeader,  // Its data is the decoded header, written out again.
+  kFrameEnd,
+};
+
+constexpr bool IsMessage(Event event) { return event <= Event::kBinary; }
+
+// Those of `dated`, which is in the order of time, that belong to `moment`.
+template <typename Dated>
+std::span<const Dated> AtMoment(const std::vector<Dated>& dated,
+                                Moment moment) {
+  const auto first =
+      std::partition_point(dated.begin(), dated.end(),
+                           [&](const Dated& one) { return one.at < moment; });
+  auto last = first;
+  while (last != dated.end() && last->at == moment) ++last;
+  return {first, last};
+}
+
+struct Record {
+  Event event = Event::kText;
+  Moment at;
+  uint16_t code = 0;
+  std::optional<Id> rule;
+  State state = State::kOpen;
+  // Where the trace keeps this record's data.
+  size_t data_start = 0;
+  size_t data_size = 0;
+};
+
+class Trace {
+ public:
+  // A record is never dated before the one ahead of it.
+  void Add(Record record, ByteView data = {});
+  void AddStreamed(Moment at, ByteView payload);
+
+  std::span<const Record> records() const { return records_; }
+  std::span<const Record> At(Moment at) const { return AtMoment(records_, at); }
+  // These give null if there is none.
+  const Record* Find(Event event, Moment moment) const;
+  const Record* First(Event event) const;
+  ByteView DataOf(const Record& record) const;
+
+  State final_state() const { return state_; }
+  ByteView sent() const { return sent_; }
+  // All payload that was handed over in pieces, and when the last piece was.
+  ByteView streamed() const { return streamed_; }
+  Moment last_streamed() const { return last_streamed_; }
+
+  // The start of the first read or call that used the heap; that got stuck.
+  std::optional<Moment> allocated;
+  std::optional<Moment> stalled;
+  // The steps whose calls were not made, as the library had reported an end.
+  std::vector<size_t> steps_after_end;
+
+ private:
+  std::vector<Record> records_;
+  Bytes data_;
+  Bytes sent_;
+  Bytes streamed_;
+  Moment last_streamed_;
+  State state_ = State::kOpen;
+};
+
+// What one endpoint met, and what it did.
+struct Side {
+  Script script;
+  Trace trace;
+};
+
+struct Pair {
+  std::array<Side, 2> sides;  // By role.
+  // False if the two were still answering each other when play was cut off.
+  bool drained = true;
+};
+
+// The moment at which a text of `size` bytes is declared over.
+constexpr Moment EndOfText(size_t size) { return {size, 1}; }
+
+std::string_view Name(State state);
+std::string_view Name(Event event);
+
+// "byte 7", "call 2".
+std::string Describe(Moment moment);
+// Such as "fail 1002 (F-07)" or "sent pong "a"".
+std::string Describe(const Trace& trace, const Record& record);
+// All that happened at `moment`, or "nothing".
+std::string Describe(const Trace& trace, Moment moment);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_FUZZ_TRACE_TRACE_H_

@@ -1,5 +1,0 @@
-target_sources(wsfuzz PRIVATE command_line.cc)
-add_subdirectory(fuzzing)
-add_subdirectory(libraries)
-add_subdirectory(measuring)
-add_subdirectory(scenarios)

@@ -1,0 +1,69 @@
+// The code under test, and the build in which it runs.
+
+#ifndef WSFUZZ_TOOLS_COMMAND_IMPLEMENTATION_IMPLEMENTATION_H_
+#define WSFUZZ_TOOLS_COMMAND_IMPLEMENTATION_IMPLEMENTATION_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzz/scenario/settings.h"
+#include "tools/command/support/files.h"
+#include "tools/command/support/process.h"
+
+namespace wsfuzz {
+
+enum class Engine { kLibFuzzer, kAfl };
+
+// As `--engine` spells it.
+std::string_view Name(Engine engine);
+
+// This machine's, as `uname -m` and `--arch` spell it.
+inline constexpr const char* kNativeArch = WSFUZZ_ARCH;
+
+struct Implementation {
+  std::string name = "core";
+  std::string sanitizer = "address";  // Or "memory".
+  std::string arch = kNativeArch;     // Or "i386", on x86_64.
+  bool no_model = false;
+  // These two say what counts against it, and are no part of its identity.
+  bool strict = false;
+  std::optional<Path> waivers;
+
+  // Why the model is not compared, or nothing if it is.
+  std::string_view WhyNoModel() const;
+  // Such as "core with ASan and UBSan, against the model".
+  std::string Describe() const;
+  // The flags that choose it, each after a space.
+  std::string Flags() const;
+};
+
+// An implementation's programs, built and ready to start.
+struct Programs {
+  Path folder;
+  Environment environment;
+
+  Path player() const;
+  Path fuzzer(Target target) const;
+};
+
+// Where its build has the model and this machine cannot build that,
+// says so and sets `no_model`. Call it before `impl` is used.
+absl::Status SettleModel(Implementation& impl);
+
+// Builds the player for libFuzzer's build, and the fuzzers of `targets`.
+absl::StatusOr<Programs> BuildImplementation(
+    const Implementation& impl, const std::vector<Target>& targets = {},
+    Engine engine = Engine::kLibFuzzer);
+
+// The same for several implementations of one build, at once.
+absl::StatusOr<std::vector<Programs>> BuildImplementations(
+    const std::vector<Implementation>& impls,
+    const std::vector<Target>& targets, Engine engine);
+
+// Each of `named` once, or all if none is.
+std::vector<Target> TargetsOrAll(const std::vector<Target>& named);
+
+}  // namespace wsfuzz
+
+#endif  // WSFUZZ_TOOLS_COMMAND_IMPLEMENTATION_IMPLEMENTATION_H_

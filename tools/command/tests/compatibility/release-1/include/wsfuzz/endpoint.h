@@ -1,0 +1,290 @@
+// The interface between wsfuzz and a WebSocket implementation under test.
+//
+// An adapter defines wsfuzz_get_endpoint(). The harness opens connections
+// through the table it returns, hands them reads and calls, and records what
+// they report. Everything runs on one thread, after the opening handshake,
+// with no extension negotiated.
+//
+// An adapter only translates. For an ordinary library it needs to:
+//  - fill in `version`, `size`, `name`, `traits`, `connection` and `send`;
+//  - run the library, in each entry, until it has nothing left to do;
+//  - report, in the order in which they happen, each message, control frame
+//    and failure, and all bytes written, with the three functions at the end.
+// All else is optional. What an adapter lacks is not checked.
+//
+// Structures only ever grow at their end, and a zero field always means
+// "absent", so fill them with designated initializers.
+
+#ifndef WSFUZZ_ENDPOINT_H_
+#define WSFUZZ_ENDPOINT_H_
+
+// This header is C.
+// NOLINTBEGIN(modernize-*,google-*,readability-identifier-naming)
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WSFUZZ_ENDPOINT_VERSION 1
+
+typedef enum wsfuzz_role { WSFUZZ_SERVER, WSFUZZ_CLIENT } wsfuzz_role;
+
+typedef enum wsfuzz_state {
+  WSFUZZ_OPEN,
+  WSFUZZ_CLOSING,  // Our Close is sent, the peer's has not come.
+  WSFUZZ_CLOSED
+} wsfuzz_state;
+
+// Which mask and UTF-8 kernels to use. An endpoint that lacks a path, or runs
+// on a processor that does, takes its best one: results never depend on it.
+typedef enum wsfuzz_kernel_path {
+  WSFUZZ_KERNELS_BEST,
+  WSFUZZ_KERNELS_PORTABLE,
+  WSFUZZ_KERNELS_AVX2,
+  WSFUZZ_KERNELS_AVX512
+} wsfuzz_kernel_path;
+
+// A frame header (RFC 6455, 5.2), with no RSV bit set.
+typedef struct wsfuzz_header {
+  uint64_t length;
+  uint8_t opcode;
+  bool fin;
+  bool masked;
+  uint8_t key[4];  // Zero unless masked.
+} wsfuzz_header;
+
+typedef enum wsfuzz_event_type {
+  // A whole message, in `data`.
+  WSFUZZ_EVENT_TEXT,
+  WSFUZZ_EVENT_BINARY,
+  // A received control frame, its payload in `data`.
+  WSFUZZ_EVENT_PING,
+  WSFUZZ_EVENT_PONG,
+  // The peer's Close: `code` (1005 if it had none) and the reason in `data`.
+  // Also the end of the transport, by either side, with 1006.
+  WSFUZZ_EVENT_CLOSE,
+  // The library gave up on the connection: it returned an error, stopped
+  // reading or dropped the transport. Optional: the `code` and broken `rule`.
+  WSFUZZ_EVENT_FAIL,
+  // Bytes written to the transport, in `data`, in any pieces.
+  WSFUZZ_EVENT_SENT,
+  // Optional: the connection moved to `state`.
+  WSFUZZ_EVENT_STATE,
+  // Optional: unmasked payload in `data`, as it is streamed to the application
+  // ahead of its message's end. A decoder streams control payloads too.
+  WSFUZZ_EVENT_PAYLOAD,
+  // Decoder only: a complete `header`; the end of that frame's payload.
+  WSFUZZ_EVENT_HEADER,
+  WSFUZZ_EVENT_FRAME_END,
+  // The adapter gave up on a library call that made no progress.
+  WSFUZZ_EVENT_STALLED
+} wsfuzz_event_type;
+
+// An exact endpoint reports what one cause brings about in the order: what was
+// received, what was sent, the new state.
+typedef struct wsfuzz_event {
+  wsfuzz_event_type type;
+  // Optional: how many bytes of the current read were taken, up to and
+  // including the one that caused the event. Zero stands for the read's end.
+  size_t consumed;
+  const uint8_t* data;  // Copied before `report` returns.
+  size_t size;
+  uint16_t code;
+  const char* rule;  // Optional: a property's ID, such as "F-07".
+  wsfuzz_state state;
+  wsfuzz_header header;
+} wsfuzz_event;
+
+// The harness's side of one connection. It outlives the connection.
+typedef struct wsfuzz_host {
+  void (*report)(struct wsfuzz_host* host, const wsfuzz_event* event);
+  // Exactly `size` uninitialized bytes, aligned for any type, so that a
+  // sanitizer sees one byte too many. They do not count against X-08.
+  void* (*allocate)(struct wsfuzz_host* host, size_t size);
+  void (*release)(struct wsfuzz_host* host, void* memory);
+} wsfuzz_host;
+
+// Valid, with all it points to, until the connection is destroyed.
+typedef struct wsfuzz_config {
+  wsfuzz_role role;
+  // The largest message to accept, within the range that the endpoint gives.
+  uint64_t limit;
+
+  // The rest is for exact endpoints.
+  // No more bytes than this will be received, for sizing buffers.
+  size_t most_received;
+  // A client's mask keys, four bytes each, at least one. Frame n that is sent
+  // takes key n modulo `key_count`.
+  const uint8_t* keys;
+  size_t key_count;
+  // The room that each library call finds in the output buffer at first. When
+  // the library asks for more, the adapter grants just that and calls again, so
+  // the events never depend on it. SIZE_MAX: always enough.
+  size_t room;
+  wsfuzz_kernel_path kernels;
+} wsfuzz_config;
+
+// One frame that the application asks to send.
+typedef struct wsfuzz_call {
+  uint8_t opcode;  // One that RFC 6455 defines.
+  bool fin;        // Always set for a control frame.
+  bool has_code;   // Close only. Without a code there is no reason either.
+  uint16_t code;
+  const uint8_t* data;  // The payload, or a Close's reason.
+  size_t size;
+} wsfuzz_call;
+
+// Something that takes the peer's bytes. `open` must not return null. A read
+// may be changed in place, and is gone when `receive` returns. Only an exact
+// endpoint or a decoder gets empty reads, or any after the transport's end.
+typedef struct wsfuzz_receiver {
+  void* (*open)(const wsfuzz_config* config, wsfuzz_host* host);
+  void (*receive)(void* self, uint8_t* data, size_t size);
+  void (*destroy)(void* self);
+} wsfuzz_receiver;
+
+// Both return the bytes written, or zero, with `out` untouched, when `room` is
+// too small or the length is 2^63 or more. The opcode is a defined one, and a
+// control frame has FIN and at most 125 bytes.
+typedef struct wsfuzz_encoder {
+  size_t (*encode_header)(const wsfuzz_header* header, uint8_t* out,
+                          size_t room);
+  size_t (*encode_frame)(wsfuzz_kernel_path path, const wsfuzz_header* header,
+                         const uint8_t* payload, uint8_t* out, size_t room);
+} wsfuzz_encoder;
+
+// `offset` is the place of data[0] in its frame's payload.
+typedef struct wsfuzz_kernels {
+  void (*mask)(wsfuzz_kernel_path path, uint8_t* data, size_t size,
+               const uint8_t key[4], uint64_t offset);
+  // Continues a text whose `*state` began as zero, unmasking it in place first
+  // unless `key` is null. Returns how many bytes come before the first that no
+  // valid UTF-8 continues with: `size` if all is well. Past that byte, `data`
+  // and `*state` are unspecified.
+  size_t (*validate_utf8)(wsfuzz_kernel_path path, uint64_t* state,
+                          uint8_t* data, size_t size, const uint8_t* key,
+                          uint64_t offset);
+  // Whether a text may end in this state.
+  bool (*utf8_is_complete)(uint64_t state);
+  // Optional: whether `path` itself runs on this processor.
+  bool (*has_path)(wsfuzz_kernel_path path);
+} wsfuzz_kernels;
+
+typedef enum wsfuzz_trait {
+  // Follows docs/behaviour.md to the byte, and so must equal the model. It
+  // goes with no other trait but the next.
+  WSFUZZ_TRAIT_EXACT = 1 << 0,
+  // Never uses the heap (X-08).
+  WSFUZZ_TRAIT_NO_HEAP = 1 << 1,
+
+  // What the library cannot do. It is never asked to.
+  WSFUZZ_TRAIT_NO_SERVER = 1 << 2,
+  WSFUZZ_TRAIT_NO_CLIENT = 1 << 3,
+  WSFUZZ_TRAIT_NO_LIMIT = 1 << 4,       // Bound a received message's size.
+  WSFUZZ_TRAIT_NO_FRAGMENTS = 1 << 5,   // Send a message call by call.
+  WSFUZZ_TRAIT_NO_PING_CALLS = 1 << 6,  // Send a Ping or a Pong on request.
+
+  // What it does not tell the application of.
+  WSFUZZ_TRAIT_HIDES_PINGS = 1 << 7,
+  WSFUZZ_TRAIT_HIDES_PONGS = 1 << 8,
+  WSFUZZ_TRAIT_HIDES_CLOSE = 1 << 9,
+
+  // What it leaves to the application. The adapter does not answer either.
+  WSFUZZ_TRAIT_APP_ANSWERS_PINGS = 1 << 10,
+  WSFUZZ_TRAIT_APP_ANSWERS_CLOSE = 1 << 11,
+
+  // It may be used while closing or closed. Without this it gets no call once
+  // a Close or a fault has passed, and no read after it reports an end.
+  WSFUZZ_TRAIT_CHECKS_STATE = 1 << 12,
+  // It refuses a call that would make an invalid frame, such as bad UTF-8, a
+  // long Ping or a reserved code. Without this it gets no such call.
+  WSFUZZ_TRAIT_CHECKS_ARGUMENTS = 1 << 13,
+  // The adapter reports WSFUZZ_EVENT_STATE.
+  WSFUZZ_TRAIT_REPORTS_STATE = 1 << 14
+} wsfuzz_trait;
+
+typedef struct wsfuzz_endpoint {
+  uint32_t version;  // WSFUZZ_ENDPOINT_VERSION
+  uint32_t size;     // sizeof(wsfuzz_endpoint)
+  const char* name;
+  uint32_t traits;  // Any of wsfuzz_trait.
+
+  wsfuzz_receiver connection;
+  // Returns false if the call was refused.
+  bool (*send)(void* connection, const wsfuzz_call* call);
+  // Optional, unless exact: the peer has dropped the transport.
+  void (*end_transport)(void* connection);
+
+  // These three are judged to the byte, whatever the traits.
+  // Optional: the frame layer alone. It knows nothing of messages or of Close,
+  // judges F-07, F-08, C-03, M-02, X-02, C-02, X-03, F-10 and F-09, reports
+  // HEADER, PAYLOAD, FRAME_END and FAIL, and ignores input after a FAIL.
+  const wsfuzz_receiver* decoder;
+  // Optional.
+  const wsfuzz_encoder* encoder;
+  const wsfuzz_kernels* kernels;
+
+  // Optional: the limits that can be set. A scenario's limit is moved into this
+  // range. For a fixed limit, give it twice.
+  uint64_t least_limit;
+  uint64_t most_limit;
+} wsfuzz_endpoint;
+
+// Called once, before any input. The table lives as long as the process.
+__attribute__((visibility("default"))) const wsfuzz_endpoint*
+wsfuzz_get_endpoint(void);
+
+#ifdef __cplusplus
+#define WSFUZZ_NO_FIELDS \
+  {}
+#else
+#define WSFUZZ_NO_FIELDS \
+  { 0 }
+#endif
+
+// Reports a message, a Ping, a Pong or bytes sent.
+static inline void wsfuzz_report(wsfuzz_host* host, wsfuzz_event_type type,
+                                 const void* data, size_t size) {
+  wsfuzz_event event = WSFUZZ_NO_FIELDS;
+  event.type = type;
+  event.data = (const uint8_t*)data;
+  event.size = size;
+  host->report(host, &event);
+}
+
+// Reports the peer's Close. A code of zero stands for none.
+static inline void wsfuzz_report_close(wsfuzz_host* host, uint16_t code,
+                                       const void* reason, size_t size) {
+  wsfuzz_event event = WSFUZZ_NO_FIELDS;
+  event.type = WSFUZZ_EVENT_CLOSE;
+  event.code = code == 0 ? 1005 : code;
+  event.data = (const uint8_t*)reason;
+  event.size = size;
+  host->report(host, &event);
+}
+
+static inline void wsfuzz_report_failure(wsfuzz_host* host) {
+  wsfuzz_report(host, WSFUZZ_EVENT_FAIL, NULL, 0);
+}
+
+// -DWSFUZZ_WAIVERS_FILE='"PATH"' builds that waiver file into the adapter.
+#ifdef WSFUZZ_WAIVERS_FILE
+__asm__(
+    ".pushsection .rodata\n"
+    ".weak wsfuzz_waivers\n"
+    "wsfuzz_waivers:\n"
+    ".incbin \"" WSFUZZ_WAIVERS_FILE
+    "\"\n"
+    ".byte 0\n"
+    ".popsection");
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*,google-*,readability-identifier-naming)
+
+#endif  // WSFUZZ_ENDPOINT_H_
