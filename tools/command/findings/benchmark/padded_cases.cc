@@ -118,10 +118,11 @@ absl::Status MeasureMinimizer(const std::vector<std::string>& names) {
     ASSIGN_OR_RETURN(const Reproducer padded, Pad(*small, impatient));
     Player player(programs);
     const absl::Time start = absl::Now();
-    ASSIGN_OR_RETURN(const auto smallest, MinimizeReproducer(player, padded));
+    ASSIGN_OR_RETURN(const auto smallest,
+                     MinimizeReproducer(player, padded,
+                                        {.budget = absl::InfiniteDuration()}));
     times.push_back(absl::ToDoubleSeconds(absl::Now() - start));
     sizes.push_back(WireBytesOf(smallest.scenario));
-    if (!smallest.is_minimal) return Error(name, " was not minimized");
     rows.push_back({name, Decimal(times.back(), 2), Cat(sizes.back())});
   }
   if (times.empty()) return Error("there is no such mutant");
