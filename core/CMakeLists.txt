@@ -2,15 +2,24 @@ add_library(wsfuzz_core STATIC
   src/connection.cc
   src/connection_receive.cc
   src/connection_send.cc
+  src/fields.cc
   src/frame_decoder.cc
   src/frame_encoder.cc
+  src/handshake_checks.cc
+  src/handshake_client.cc
+  src/handshake_key.cc
+  src/handshake_server.cc
+  src/head_reader.cc
+  src/http_grammar.cc
   src/kernel_avx2.cc
   src/kernel_avx512.cc
   src/kernel_portable.cc
   src/kernels.cc
+  src/known_fields.cc
   src/mask.cc
   src/message_assembler.cc
   src/rule.cc
+  src/sha1.cc
   src/utf8.cc)
 add_library(wsfuzz::core ALIAS wsfuzz_core)
 target_include_directories(wsfuzz_core PUBLIC

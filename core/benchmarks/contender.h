@@ -1,4 +1,5 @@
-// What is measured: one open server connection of some library.
+// What is measured: one open server connection of some library, or its
+// opening handshake.
 
 #ifndef WSFUZZ_CORE_BENCHMARKS_CONTENDER_H_
 #define WSFUZZ_CORE_BENCHMARKS_CONTENDER_H_
@@ -18,6 +19,9 @@ class Contender {
   virtual void ReceiveAll() = 0;
   // Sends each message of the workload as one frame.
   virtual void SendAll() = 0;
+  // One handshake after another, as a server and as a client, if it has them.
+  virtual void AcceptAll() {}
+  virtual void ConnectAll() {}
 };
 
 // `harness` must outlive the contender.

@@ -97,6 +97,23 @@ class Beast : public Contender {
     }
   }
 
+  // Both use one stream again and again, which spares Beast its construction.
+  void AcceptAll() override {
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      socket_.accept(error_);
+      if (error_) return;
+      harness_.Opened();
+    }
+  }
+
+  void ConnectAll() override {
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      socket_.handshake(kHost, kPath, error_);
+      if (error_) return;
+      harness_.Opened();
+    }
+  }
+
  private:
   Harness& harness_;
   asio::io_context context_;

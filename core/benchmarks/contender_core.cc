@@ -1,7 +1,10 @@
 // The core with its assembler, used as in examples/echo.cc.
 
+#include <boost/beast/websocket/detail/prng.hpp>
+
 #include "contender.h"
 #include "wsfuzz/core/connection.h"
+#include "wsfuzz/core/handshake.h"
 #include "wsfuzz/core/message_assembler.h"
 
 namespace wsfuzz::bench {
@@ -11,7 +14,8 @@ class Core : public Contender {
  public:
   Core(Harness& harness, core::Kernels kernels)
       : harness_(harness),
-        connection_(core::Connection::Server({kMessageLimit, kernels})) {}
+        options_{kMessageLimit, kernels},
+        connection_(core::Connection::Server(options_)) {}
 
   void ReceiveAll() override {
     for (auto read = harness_.Read(); !read.empty(); read = harness_.Read()) {
@@ -29,6 +33,37 @@ class Core : public Contender {
     for (size_t i = 0; i < workload.count; ++i) {
       harness_.Wrote(
           connection_.Send(opcode, message, harness_.room()).written);
+    }
+  }
+
+  void AcceptAll() override {
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      core::ServerHandshake handshake(head_);
+      if (handshake.Receive(harness_.Read(), reply_).type !=
+          core::HandshakeEvent::Type::kRequest) {
+        return;
+      }
+      harness_.Wrote(handshake.Accept({}, harness_.room()).written);
+      if (handshake.Upgrade(options_)) harness_.Opened();
+    }
+  }
+
+  void ConnectAll() override {
+    // The core leaves randomness to its caller, so it pays for Beast's.
+    const auto random = boost::beast::websocket::detail::make_prng(true);
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      const uint32_t words[] = {random(), random(), random(), random()};
+      core::Nonce nonce;
+      std::memcpy(nonce.data(), words, nonce.size());
+      core::ClientHandshake handshake(head_);
+      harness_.Wrote(
+          handshake.SendRequest({kHost, kPath}, nonce, harness_.room())
+              .written);
+      if (handshake.Receive(harness_.Read()).type !=
+          core::HandshakeEvent::Type::kOpen) {
+        return;
+      }
+      if (handshake.Upgrade({}, options_)) harness_.Opened();
     }
   }
 
@@ -50,10 +85,12 @@ class Core : public Contender {
   }
 
   Harness& harness_;
+  core::Options options_;
   core::Connection connection_;
   uint8_t reply_[core::kMaxReplySize] = {};
   alignas(64) uint8_t message_[kMessageLimit] = {};
   core::MessageAssembler assembler_{message_};
+  uint8_t head_[8 << 10] = {};
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// WebSocket++'s frame processor, without the locks, logs and handlers that its
-// connection class adds.
+// WebSocket++'s processor and HTTP parsers, without the locks, logs and
+// handlers that its connection class adds.
 
 #include <websocketpp/extensions/permessage_deflate/disabled.hpp>
 #include <websocketpp/http/request.hpp>
@@ -67,7 +67,51 @@ class Websocketpp : public Contender {
     }
   }
 
+  void AcceptAll() override {
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      Config::request_type request;
+      Config::response_type response;
+      if (!ReadHead(request) ||
+          !ws::processor::is_websocket_handshake(request) ||
+          ws::processor::get_websocket_version(request) != 13 ||
+          processor_.validate_handshake(request) ||
+          processor_.process_handshake(request, "", response)) {
+        return;
+      }
+      response.set_version("HTTP/1.1");
+      response.set_status(ws::http::status_code::switching_protocols);
+      WriteHead(response.raw());
+      harness_.Opened();
+    }
+  }
+
+  void ConnectAll() override {
+    const auto uri = ws::lib::make_shared<ws::uri>(false, kHost, kPath);
+    for (size_t i = 0; i < harness_.workload().count; ++i) {
+      Config::request_type request;
+      Config::response_type response;
+      if (processor_.client_handshake_request(request, uri, {})) return;
+      WriteHead(request.raw());
+      if (!ReadHead(response) ||
+          processor_.validate_server_handshake_response(request, response)) {
+        return;
+      }
+      harness_.Opened();
+    }
+  }
+
  private:
+  template <typename Head>
+  bool ReadHead(Head& head) {
+    const std::span<uint8_t> read = harness_.Read();
+    return head.consume(reinterpret_cast<const char*>(read.data()),
+                        read.size()) == read.size();
+  }
+
+  void WriteHead(const std::string& head) {
+    harness_.Write(head.data(), head.size());
+  }
+
   Harness& harness_;
   Config::con_msg_manager_type::ptr messages_ =
       ws::lib::make_shared<Config::con_msg_manager_type>();

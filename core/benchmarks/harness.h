@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "workload.h"
+#include "wsfuzz/core/handshake_checks.h"
 
 namespace wsfuzz::bench {
 
@@ -47,6 +48,9 @@ class Harness {
         std::min({room, workload_.read_size, workload_.wire.size() - read_});
     std::memcpy(buffer, workload_.wire.data() + read_, size);
     read_ += size;
+    if (workload_.direction == Workload::Direction::kConnect) [[unlikely]] {
+      AnswerKey({static_cast<char*>(buffer), size});
+    }
     return size;
   }
 
@@ -64,6 +68,17 @@ class Harness {
     }
   }
 
+  // Counts a handshake that has succeeded, and forgets the head that it sent.
+  void Opened() {
+    ++messages_;
+    message_bytes_ += workload_.message.size();
+    if (check_contents_) [[unlikely]] {
+      intact_ &= sent().find(workload_.message) != std::string_view::npos &&
+                 sent().ends_with("\r\n\r\n");
+    }
+    written_ = 0;
+  }
+
   // Sent frames gather in one buffer, to be written out together.
   std::span<uint8_t> room() { return std::span(output_).subspan(written_); }
   void Wrote(size_t size) { written_ += size; }
@@ -75,6 +90,24 @@ class Harness {
   }
 
  private:
+  std::string_view sent() const {
+    return {reinterpret_cast<const char*>(output_.data()), written_};
+  }
+
+  // A client chooses its own key, so no stored response can hold the accept
+  // value. Every contender pays for this alike.
+  [[gnu::noinline]] void AnswerKey(std::span<char> response) {
+    constexpr std::string_view kName = "Sec-WebSocket-Key: ";
+    const size_t name = sent().find(kName);
+    intact_ &= name != std::string_view::npos &&
+               response.size() == workload_.read_size;
+    if (!intact_) return;
+    const core::AcceptValue accept =
+        core::AcceptValueFor(sent().substr(name + kName.size(), 24));
+    std::copy(accept.text.begin(), accept.text.end(),
+              response.last(accept.text.size() + 4).begin());
+  }
+
   alignas(64) uint8_t input_[kReadSize] = {};
   const Workload& workload_;
   std::vector<uint8_t> output_;

@@ -73,14 +73,23 @@ class Entry {
     while (state.KeepRunning()) Pass(/*check_contents=*/false);
   }
 
+  void RunWorkload() {
+    switch (harness_.workload().direction) {
+      case Workload::Direction::kReceive:
+        return contender_->ReceiveAll();
+      case Workload::Direction::kSend:
+        return contender_->SendAll();
+      case Workload::Direction::kAccept:
+        return contender_->AcceptAll();
+      case Workload::Direction::kConnect:
+        return contender_->ConnectAll();
+    }
+  }
+
   void Pass(bool check_contents) {
     const uint64_t allocations_before = AllocationCount();
     harness_.Begin(check_contents);
-    if (harness_.workload().direction == Workload::Direction::kSend) {
-      contender_->SendAll();
-    } else {
-      contender_->ReceiveAll();
-    }
+    RunWorkload();
     allocations_ += AllocationCount() - allocations_before;
     ++passes_;
     if (impl_ != "xor" && !harness_.Passed()) {
@@ -126,7 +135,9 @@ std::vector<Result> Measure(const std::vector<Workload>& workloads,
       return MakeCore(harness, kernels);
     });
     entries.emplace_back(workload, "beast", MakeBeast);
-    entries.emplace_back(workload, "wslay", MakeWslay);
+    if (!workload.is_handshake()) {  // wslay has none.
+      entries.emplace_back(workload, "wslay", MakeWslay);
+    }
     entries.emplace_back(workload, "websocketpp", MakeWebsocketpp);
     if (workload.direction == Workload::Direction::kReceive &&
         workload.read_size == kReadSize) {

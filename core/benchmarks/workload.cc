@@ -57,6 +57,48 @@ constexpr Recipe kRecipes[] = {
     {"empty-fragments-32k", Content::kAscii, 16, 8, 32 * kKiB},
 };
 
+// With the fields that a browser sends. The key is that of RFC 6455, 1.3.
+constexpr std::string_view kBrowserRequest =
+    "GET /rooms/42?since=1700000000 HTTP/1.1\r\n"
+    "Host: chat.example.com\r\n"
+    "Connection: Upgrade\r\n"
+    "Pragma: no-cache\r\n"
+    "Cache-Control: no-cache\r\n"
+    "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 "
+    "(KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36\r\n"
+    "Upgrade: websocket\r\n"
+    "Origin: https://chat.example.com\r\n"
+    "Sec-WebSocket-Version: 13\r\n"
+    "Accept-Encoding: gzip, deflate, br\r\n"
+    "Accept-Language: en-US,en;q=0.9\r\n"
+    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+    "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits\r\n"
+    "\r\n";
+constexpr std::string_view kAcceptLine =
+    "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n";
+// The harness fills in the accept value, which must come last.
+constexpr std::string_view kServerResponse =
+    "HTTP/1.1 101 Switching Protocols\r\n"
+    "Server: example\r\n"
+    "Date: Tue, 14 Nov 2023 22:13:20 GMT\r\n"
+    "Upgrade: websocket\r\n"
+    "Connection: Upgrade\r\n"
+    "Sec-WebSocket-Accept: ............................\r\n\r\n";
+
+// Each read is one whole head.
+Workload Handshakes(const char* name, Direction direction,
+                    std::string_view head, std::string_view answer_line) {
+  Workload workload = {.name = name,
+                       .direction = direction,
+                       .message = std::string(answer_line),
+                       .count = 256,
+                       .read_size = head.size()};
+  for (size_t i = 0; i < workload.count; ++i) {
+    workload.wire.insert(workload.wire.end(), head.begin(), head.end());
+  }
+  return workload;
+}
+
 std::string MakeMessage(Content content, size_t size, Random& random) {
   std::string message;
   while (content == Content::kJapanese && message.size() + 3 <= size) {
@@ -126,6 +168,10 @@ std::vector<Workload> AllWorkloads() {
     }
     workloads.push_back(std::move(workload));
   }
+  workloads.push_back(Handshakes("handshake-server", Direction::kAccept,
+                                 kBrowserRequest, kAcceptLine));
+  workloads.push_back(
+      Handshakes("handshake-client", Direction::kConnect, kServerResponse, ""));
   return workloads;
 }
 

@@ -13,19 +13,28 @@ namespace wsfuzz::bench {
 inline constexpr size_t kReadSize = size_t{64} << 10;
 inline constexpr size_t kMessageLimit = size_t{128} << 10;
 
-// One pass of a server over `count` copies of `message`.
+// One pass of a server over `count` copies of `message`, or of either role over
+// `count` opening handshakes.
 struct Workload {
-  enum class Direction { kReceive, kSend };
+  enum class Direction { kReceive, kSend, kAccept, kConnect };
+
+  bool is_handshake() const {
+    return direction == Direction::kAccept || direction == Direction::kConnect;
+  }
 
   std::string name;
   Direction direction;
   bool is_text;
-  std::string message;
+  std::string message;  // For kAccept, a line that each 101 must have.
   size_t count;
   // What is received, or must be sent. It fits an L2 cache.
   std::vector<uint8_t> wire;
   size_t read_size;
 };
+
+// What a client asks for.
+inline constexpr char kHost[] = "chat.example.com";
+inline constexpr char kPath[] = "/rooms/42?since=1700000000";
 
 std::vector<Workload> AllWorkloads();
 

@@ -36,6 +36,25 @@ const char* RuleId(Rule rule) {
       return "M-07";
     case Rule::kInvalidUtf8:
       return "M-08";
+    case Rule::kInvalidRequest:
+      return "H-01";
+    case Rule::kInvalidKey:
+      return "H-02";
+    case Rule::kInvalidVersion:
+    case Rule::kUnsupportedVersion:
+      return "H-03";
+    case Rule::kInvalidResponse:
+      return "H-06";
+    case Rule::kInvalidSubprotocol:
+      return "H-07";
+    case Rule::kInvalidExtension:
+      return "H-08";
+    case Rule::kMalformedHead:
+      return "H-10";
+    case Rule::kHeadTooLong:
+      return "H-12";
+    case Rule::kInvalidHeadString:
+      return "H-13";
     case Rule::kNone:
       break;
   }

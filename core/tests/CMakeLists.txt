@@ -1,8 +1,10 @@
 wsfuzz_add_test(core_test
-  SOURCES codec_test.cc kernel_test.cc receive_test.cc send_test.cc support.cc
+  SOURCES codec_test.cc handshake_test.cc kernel_test.cc receive_test.cc
+          send_test.cc support.cc
   LIBRARIES wsfuzz::core)
 # These have no long loops, so optimizing them only slows the build.
 if(NOT CMAKE_UNITY_BUILD)
-  set_source_files_properties(codec_test.cc receive_test.cc send_test.cc
+  set_source_files_properties(
+    codec_test.cc handshake_test.cc receive_test.cc send_test.cc
     PROPERTIES COMPILE_OPTIONS -O0)
 endif()

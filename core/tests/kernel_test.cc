@@ -172,6 +172,39 @@ TEST_P(KernelTest, JudgesEachKindOfSequenceAtEveryPlaceInAscii) {
   }
 }
 
+// Every byte that is not ASCII, then one from each class that can follow it,
+// and up to three more.
+std::vector<Bytes> ShortSequences() {
+  std::vector<Bytes> sequences;
+  for (unsigned first = 0x80; first <= 0xFF; ++first) {
+    const Bytes lead(1, static_cast<char>(first));
+    sequences.push_back(lead);
+    for (const char* second : {"80", "8f", "90", "9f", "a0", "bf", "c2"}) {
+      for (const char* rest : {"", "80", "c2", "bf80", "80c2", "80bf80"}) {
+        sequences.push_back(lead + Hex(second) + Hex(rest));
+      }
+    }
+  }
+  return sequences;
+}
+
+// The text is two of the widest blocks and a tail, and each lane has an edge.
+TEST_P(KernelTest, JudgesEveryShortSequenceAtEveryPlaceInABlock) {
+  constexpr size_t kSize = 2 * 64 + 9;
+  for (const Bytes& sequence : ShortSequences()) {
+    const size_t valid = Judge(View(sequence + "a")).valid;
+    Bytes text(kSize, 'a');
+    for (size_t place = 0; place + sequence.size() < kSize; ++place) {
+      std::memcpy(&text[place], sequence.data(), sequence.size());
+      const size_t expected = valid > sequence.size() ? kSize : place + valid;
+      if (ValidateUtf8(kernels_, {}, View(text)).valid != expected) {
+        FAIL() << testing::PrintToString(sequence) << " at " << place;
+      }
+      text[place] = 'a';
+    }
+  }
+}
+
 TEST_P(KernelTest, JudgesTextAtEveryAlignmentAndSize) {
   Random random(3);
   for (size_t size = 0; size < 600; ++size) {

@@ -8,6 +8,11 @@ target_link_libraries(ws-echo PRIVATE
   Boost::headers CLI11::CLI11 Threads::Threads)
 wsfuzz_compile_together(ws-echo)
 
+add_executable(ws-line-client line_client.cc)
+target_link_libraries(ws-line-client PRIVATE
+  wsfuzz::core wsfuzz_warnings wsfuzz_sanitizers
+  Boost::headers Threads::Threads)
+
 if(WSFUZZ_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

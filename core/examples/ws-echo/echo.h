@@ -11,11 +11,11 @@
 
 namespace wsfuzz::echo {
 
-inline constexpr uint64_t kMaxMessageSize = uint64_t{16} << 20;
-
 // Each call appends what is to be sent to `output`.
 class Echo {
  public:
+  explicit Echo(const core::Connection& connection) : connection_(connection) {}
+
   // Takes all of one read, and unmasks it in place.
   void Receive(std::span<uint8_t> input, std::vector<uint8_t>& output);
 
@@ -27,8 +27,7 @@ class Echo {
  private:
   void AddPiece(const core::Event& piece, std::vector<uint8_t>& output);
 
-  core::Connection connection_ =
-      core::Connection::Server({.limit = kMaxMessageSize});
+  core::Connection connection_;
   // A MessageAssembler would need the whole limit for each connection. This
   // grows with the bytes that have come, whatever a header announces.
   std::vector<uint8_t> message_;

@@ -1,4 +1,5 @@
-// The server's side of the opening handshake (RFC 6455, 4.2). It does no I/O.
+// The application's part in the opening handshake: it accepts every valid
+// request. It does no I/O.
 
 #ifndef WSFUZZ_CORE_EXAMPLES_WS_ECHO_HANDSHAKE_H_
 #define WSFUZZ_CORE_EXAMPLES_WS_ECHO_HANDSHAKE_H_
@@ -7,34 +8,33 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
+#include <vector>
 
-#include "boost/beast/http/empty_body.hpp"
-#include "boost/beast/http/parser.hpp"
+#include "wsfuzz/core/handshake.h"
 
 namespace wsfuzz::echo {
 
 inline constexpr size_t kMaxRequestSize = size_t{16} << 10;
-
-struct Answer {
-  bool upgraded = false;
-  std::string response;
-  // How much of the last read belonged to the request. The rest is frames.
-  size_t consumed = 0;
-};
+inline constexpr uint64_t kMaxMessageSize = uint64_t{16} << 20;
 
 class Handshake {
  public:
-  Handshake();
+  Handshake() : handshake_(request_) {}
+  Handshake(const Handshake&) = delete;
+  Handshake& operator=(const Handshake&) = delete;
 
-  // Takes one read. Returns nothing while the request is incomplete, and must
-  // not be called again once it has answered.
-  std::optional<Answer> Receive(std::span<const uint8_t> input);
+  // Removes the request's bytes from the front of `input`, and appends the
+  // answer to `output` once there is one. Returns the connection with a 101.
+  std::optional<core::Connection> Receive(std::span<uint8_t>& input,
+                                          std::vector<uint8_t>& output);
+
+  bool refused() const {
+    return handshake_.state() == core::HandshakeState::kClosed;
+  }
 
  private:
-  boost::beast::http::request_parser<boost::beast::http::empty_body> parser_;
-  std::string unparsed_;
-  size_t room_ = kMaxRequestSize;
+  uint8_t request_[kMaxRequestSize];
+  core::ServerHandshake handshake_;
 };
 
 }  // namespace wsfuzz::echo

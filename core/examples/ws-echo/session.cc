@@ -66,14 +66,13 @@ bool Session::Write() {
 
 void Session::Receive(std::span<uint8_t> input) {
   if (handshake_) {
-    const std::optional<Answer> answer = handshake_->Receive(input);
-    if (!answer) return;
-    output_.assign(answer->response.begin(), answer->response.end());
-    if (!answer->upgraded) return Finish();
+    const std::optional<core::Connection> connection =
+        handshake_->Receive(input, output_);
+    if (handshake_->refused()) return Finish();
+    if (!connection) return;
     handshake_.reset();
-    echo_.emplace();
+    echo_.emplace(*connection);
     deadline_.expires_at(Timer::time_point::max());
-    input = input.subspan(answer->consumed);
   }
   if (!echo_) return;
   echo_->Receive(input, output_);

@@ -60,7 +60,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::unordered_set<Session*>& live_;
 
   // One after the other. With neither, all that is to be sent is in `output_`.
-  std::optional<Handshake> handshake_{std::in_place};
+  std::unique_ptr<Handshake> handshake_ = std::make_unique<Handshake>();
   std::optional<Echo> echo_;
 
   std::vector<uint8_t> output_;

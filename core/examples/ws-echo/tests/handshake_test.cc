@@ -55,36 +55,20 @@ TEST(HandshakeTest, AcceptsEachSpellingAndDeclinesEachOffer) {
   }
 }
 
+// The core's own tests go through the rules one by one.
 TEST(HandshakeTest, AnswersABadRequestWith400) {
   const Change changes[] = {
       {"GET", "POST"},
       {"GET", "get"},
       {"GET / HTTP/1.1", "\x16\x03\x01"},
-      {"GET /", "GET *"},
-      {"GET /", "GET /#part"},
       {"HTTP/1.1", "HTTP/1.0"},
-      {"Host: localhost\r\n", ""},
-      {"Host: localhost", "Host:"},
-      {"Host", "Host: other\r\nHost"},
-      {"Host:", "Host :"},
+      {"\r\nHost", "\nHost"},
       {"Host", "Content-Length: 1\r\nHost"},
-      {"Host", "Transfer-Encoding: chunked\r\nHost"},
-      {"Upgrade: websocket\r\n", ""},
+      {"Host", "Sec-WebSocket-Protocol: a b\r\nHost"},
+      {"Host", "Sec-WebSocket-Extensions: a;\r\nHost"},
       {"websocket", "websockets"},
-      {"websocket", "web socket"},
-      {"Connection: Upgrade\r\n", ""},
-      {"Connection: Upgrade", "Connection: keep-alive, no-upgrade"},
-      {"Sec-WebSocket-Key", "Other"},
-      {"Host", "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nHost"},
-      {"ZQ==", ""},
-      {"ZQ==", "ZQ"},
       {"ZQ==", "ZQA="},
-      {"ZQ==", "Z==="},
-      {"ZQ==", "ZQ=A"},
-      {"ZQ==", "ZQAAAA=="},
-      {"dGhl", "dG-l"},
       {"Sec-WebSocket-Version", "Other"},
-      {"Host", "Sec-WebSocket-Version: 13\r\nHost"},
   };
   RunningServer server;
   for (const Change& change : changes) {

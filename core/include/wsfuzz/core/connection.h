@@ -47,7 +47,8 @@ enum class SendStatus : uint8_t {
   kInvalidFrame,   // A reserved opcode, a fragmented control frame, too long.
   kOutOfSequence,  // A new message inside one, a continuation outside one.
   kInvalidText,    // A text or a reason is not UTF-8.
-  kInvalidCode,    // A close code that may not be sent.
+  kInvalidCode,    // A close code or an HTTP status that may not be sent.
+  kInvalidHead,    // A string that may not stand in a handshake's head.
 };
 
 struct SendResult {

@@ -23,6 +23,17 @@ enum class Rule : uint8_t {
   kMessageTooBig,
   kInvalidCloseCode,        // M-07
   kInvalidUtf8,             // M-08
+  // The rest are the opening handshake's.
+  kInvalidRequest,      // H-01
+  kInvalidKey,          // H-02
+  kInvalidVersion,      // H-03: missing, repeated or malformed.
+  kUnsupportedVersion,  // H-03: well-formed, but not 13.
+  kInvalidResponse,     // H-06
+  kInvalidSubprotocol,  // H-07
+  kInvalidExtension,    // H-08
+  kMalformedHead,       // H-10
+  kHeadTooLong,         // H-12
+  kInvalidHeadString,   // H-13: the application's fault, not the peer's.
 };
 
 // The rule's ID, such as "F-07", as a static string. Empty for kNone.

@@ -1,4 +1,5 @@
-"""Tests ws-echo with Python's websockets, Node's ws and Chromium."""
+"""Tests ws-echo with Python's websockets, Node's ws and Chromium, and
+ws-line-client with servers on the first two."""
 
 import asyncio
 import contextlib
@@ -12,6 +13,8 @@ from collections.abc import AsyncIterator
 
 from websockets.client import connect
 from websockets.exceptions import ConnectionClosed
+from websockets.server import WebSocketServerProtocol, serve
+from websockets.typing import Subprotocol
 
 HERE = pathlib.Path(__file__).resolve().parent
 LIMIT = 16 << 20
@@ -93,6 +96,50 @@ class ClientsTest(unittest.IsolatedAsyncioTestCase):
             "--disable-sync", "--disable-quic", "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             f"{(HERE / 'check_echo.html').as_uri()}#{self.url}"))
+
+
+class ServersTest(unittest.IsolatedAsyncioTestCase):
+
+    async def asyncSetUp(self) -> None:
+        asyncio.get_running_loop().set_debug(False)
+
+    async def check_echoes(self, port: str) -> None:
+        lines = f"hello\n\naé€😀\n{'x' * 126}\n{'é' * 200_000}\n".encode()
+        pipe = asyncio.subprocess.PIPE
+        client = await asyncio.create_subprocess_exec(
+            os.environ["WS_LINE_CLIENT_PROGRAM"], "127.0.0.1", port, "/a?b",
+            "other", "echo", stdin=pipe, stdout=pipe, stderr=pipe)
+        try:
+            echoes, notes = await client.communicate(lines)
+        finally:
+            if client.returncode is None:
+                client.kill()
+        self.assertEqual(notes, b"Subprotocol: echo\n")
+        self.assertTrue(echoes == lines)
+        self.assertEqual(client.returncode, 0)
+
+    async def test_python_websockets(self) -> None:
+        seen: asyncio.Queue[tuple[str, int | None]] = asyncio.Queue()
+
+        async def echo(socket: WebSocketServerProtocol) -> None:
+            # Sent at once, so that it may share a read with the 101.
+            await (await socket.ping(b"early"))
+            async for message in socket:
+                await socket.send(message)
+            seen.put_nowait((socket.path, socket.close_code))
+
+        async with asyncio.timeout(PATIENCE_SECONDS), serve(
+                echo, "127.0.0.1", 0,
+                subprotocols=[Subprotocol("echo")]) as server:
+            listener, = server.sockets
+            await self.check_echoes(str(listener.getsockname()[1]))
+            self.assertEqual(await seen.get(), ("/a?b", 1000))
+
+    async def test_node_ws(self) -> None:
+        async with asyncio.timeout(PATIENCE_SECONDS), output_of(
+                "node", str(HERE / "echo_server.js")) as output:
+            await self.check_echoes((await output.readline()).decode().strip())
+            self.assertEqual(await output.readline(), b"/a?b early 1000\n")
 
 
 if __name__ == "__main__":
