@@ -1,6 +1,8 @@
+import Audit.Judge
 import Lean
 
-/-! What the audit demands of the catalogue's theorems, of every declaration and of every file. -/
+/-! What the audit demands of the catalogue's theorems, of those on the judge, of every declaration
+and of every file. -/
 
 open Lean
 
@@ -54,6 +56,27 @@ def checkProperty (p : Property) : Check Unit := do
   if p.theorems.isEmpty then object "no theorem is named"
   for name in p.theorems do checkTheorem p.id (`Wsfuzz ++ name.toName)
 
+/-- Each wrong machine is put before the judge: a theorem says that it is `Caught`, or that it
+`Passes`. -/
+def checkWrongMachines : Check Unit := do
+  let header := (← getEnv).header
+  let mut machines := #[]
+  let mut judged : Array Name := #[]
+  for module in header.moduleNames, data in header.moduleData do
+    unless (`Wsfuzz.Refutation).isPrefixOf module do continue
+    for info in data.constants do
+      if [`Wsfuzz.Machine, `Wsfuzz.Handshake.Machine].any info.type.isConstOf then
+        machines := machines.push info.name
+      if [`Wsfuzz.Library.Caught, `Wsfuzz.Library.Passes, `Wsfuzz.Handshake.Caught,
+          `Wsfuzz.Handshake.Passes].any info.type.isAppOf then
+        judged := judged ++ info.type.getUsedConstants
+  for machine in machines do
+    unless judged.contains machine do object s!"no theorem says whether {machine} is caught"
+
+def checkJudge : Check Unit := do
+  for name in judgeTheorems do discard <| statementOf (`Wsfuzz ++ name)
+  checkWrongMachines
+
 /-- The code that runs must be the code that the kernel saw. -/
 def checkDeclaration (info : ConstantInfo) : Check Unit := do
   let env ← getEnv
@@ -104,9 +127,11 @@ def audit (catalogue : System.FilePath) : CoreM Unit := do
     IO.ofExcept (Json.parse (← IO.FS.readFile catalogue) >>= fromJson?)
   let (exempt, due) := properties.partition (·.monitor_only)
   let proved ← due.filterM fun p => passes p.id (checkProperty p)
+  let judged ← passes "judge" checkJudge
   let sound ← passes "model" (do checkDeclarations; checkImports)
   IO.println s!"{proved.length} of {due.length} properties proved, each refuted for a wrong model; \
     monitor only: {exempt.map (·.id)}"
-  unless sound && proved.length == due.length do throwError "the audit failed"
+  if judged then IO.println s!"{judgeTheorems.length} theorems on the judge of other libraries"
+  unless judged && sound && proved.length == due.length do throwError "the audit failed"
 
 end Audit

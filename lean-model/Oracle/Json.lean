@@ -55,6 +55,10 @@ def onlyKeys (allowed : List String) : Json → Parse Unit
 def field? {α} (object : Json) (key : String) (parse : Json → Parse α) : Parse (Option α) :=
   (object.getObjVal? key).toOption.mapM (within key ∘ parse)
 
+def required {α} (object : Json) (key : String) (parse : Json → Parse α) : Parse α := do
+  let some value ← field? object key parse | throw s!"{key.quote} is missing"
+  return value
+
 def natUpTo (most : Nat) (json : Json) : Parse Nat := do
   if let .ok n := json.getNat? then if n ≤ most then return n
   throw s!"expected a whole number from 0 to {most}"

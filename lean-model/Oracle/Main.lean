@@ -1,3 +1,5 @@
+import Oracle.Handshake
+import Oracle.Judge
 import Oracle.Trace
 
 /-! The stand-alone oracle: one line of JSON out for each line of JSON in. -/
@@ -9,14 +11,23 @@ def usage := "usage: oracle < scenarios.jsonl
 
 Reads one scenario a line, and writes the model's trace of each as a line of JSON. For example:
   {\"role\": \"client\", \"steps\": [{\"recv\": \"81026869\"}, {\"send\": \"close\"}]}
+A scenario with \"acts\" holds another implementation's trace, and is answered with a verdict.
+So is a line with \"received\", which holds another implementation's opening handshake.
 Exits with 2 if any line was malformed. docs/oracle.md gives the format."
+
+def judgeOrPlay (json : Json) : Parse Members := do
+  if (json.getObjVal? "acts").isOk then return [("allowed", ← judge json)]
+  else if (json.getObjVal? "received").isOk then judgeHandshake json
+  else
+    let scenario ← parseScenario json (otherKeys := ["handshake"])
+    return play scenario (← field? json "handshake" (parseSetup scenario.cfg))
 
 /-- The answer to a line, and whether the line was well formed. -/
 def answer (lineNumber : Nat) (line : String) : Json × Bool :=
   let json := parseJson line
   let id := (json >>= (·.getObjVal? "id")).toOption.toList.map ("id", ·)
-  match json >>= parseScenario with
-  | .ok scenario => (.mkObj (id ++ play scenario), true)
+  match json >>= judgeOrPlay with
+  | .ok members => (.mkObj (id ++ members), true)
   | .error why => (.mkObj (id ++ [("error", .str why), ("line", number lineNumber)]), false)
 
 def serve (input output : IO.FS.Stream) : IO Bool := do

@@ -17,6 +17,11 @@ structure Scenario where
   cfg : Config
   steps : Array Step
 
+def bytes (json : Json) : Parse (List UInt8) := Export.listOf <$> hex json
+
+def parseRole (json : Json) : Parse Role :=
+  return (← field? json "role" (oneOf [("server", .server), ("client", .client)])).getD .server
+
 def parseCall (json : Json) (opcode : Opcode) : Parse Call := do
   let extra := if opcode = .close then ["code"] else if opcode.isControl then [] else ["fin"]
   onlyKeys ("send" :: "data" :: extra) json
@@ -49,12 +54,36 @@ def parseKeys (json : Json) : Parse ByteArray := do
 def defaultKeys : ByteArray :=
   ⟨#[0x37, 0xFA, 0x21, 0x3D, 0xA1, 0x08, 0xC6, 0x5E, 0x00, 0x9B, 0xFF, 0x74]⟩
 
-def parseScenario (json : Json) : Parse Scenario := do
-  onlyKeys ["id", "role", "limit", "keys", "steps"] json
-  let role := (← field? json "role" (oneOf [("server", .server), ("client", .client)])).getD .server
+def parseScenario (json : Json) (otherKeys : List String := []) : Parse Scenario := do
+  onlyKeys (["id", "role", "limit", "keys", "steps"] ++ otherKeys) json
+  let role ← parseRole json
   let limit := (← field? json "limit" (natUpTo (2 ^ 64 - 1))).getD (2 ^ 24)
   let keys := (← field? json "keys" parseKeys).getD defaultKeys
-  let some steps ← field? json "steps" (arrayOf parseStep) | throw "\"steps\" is missing"
+  let steps ← required json "steps" (arrayOf parseStep)
   return { cfg := { role, limit, keys := Export.keyAt keys }, steps }
+
+def parseField (json : Json) : Parse (List UInt8 × List UInt8) := do
+  let #[name, value] ← arrayOf bytes json | throw "expected a name and a value"
+  return (name, value)
+
+def parseStrings (json : Json) (otherKeys : List String := []) : Parse Handshake.Strings := do
+  onlyKeys (["path", "host", "origin", "subprotocols", "fields"] ++ otherKeys) json
+  let usual : Handshake.Strings := {}
+  return {
+    path := (← field? json "path" bytes).getD usual.path
+    host := (← field? json "host" bytes).getD usual.host
+    origin := (← field? json "origin" bytes).getD []
+    subprotocols := ((← field? json "subprotocols" (arrayOf bytes)).getD #[]).toList
+    fields := ((← field? json "fields" (arrayOf parseField)).getD #[]).toList }
+
+def parseNonce (json : Json) : Parse (Vector UInt8 16) := do
+  let nonce ← hex json
+  if size : nonce.data.size = 16 then return ⟨nonce.data, size⟩ else throw "expected 16 bytes"
+
+def parseSetup (cfg : Config) (json : Json) : Parse Handshake.Setup := do
+  let usual : Handshake.Setup := { cfg, toStrings := ← parseStrings json ["head_limit", "nonce"] }
+  return { usual with
+    headLimit := (← field? json "head_limit" (natUpTo (2 ^ 64 - 1))).getD usual.headLimit
+    nonce := (← field? json "nonce" parseNonce).getD usual.nonce }
 
 end Oracle

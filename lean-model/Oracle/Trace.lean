@@ -16,6 +16,10 @@ def phaseName : Phase → String
   | .closing => "closing"
   | .closed => "closed"
 
+def stageName : Handshake.Stage → String
+  | .handshaking => "handshaking"
+  | .past phase => phaseName phase
+
 /-- A frame that was sent, as the peer's decoder reads it. -/
 def frameMembers (sender : Role) (bytes : ByteArray) : Members :=
   let reports := (Decoding.receive { role := sender.peer } bytes).2
@@ -29,6 +33,10 @@ structure Trace where
   events : Array Json := #[]
   sent : Array Json := #[]
   states : Array Json := #[]
+  heads : Array Json := #[]
+
+/-- A head starts with a letter. No frame does, since that would set RSV1. -/
+def isHead (bytes : ByteArray) : Bool := bytes[0]?.any (· &&& 0x40 != 0)
 
 def Trace.add (trace : Trace) (role : Role) (stamp : Members) (report : Report) : Trace :=
   let entry (members : Members) := Json.mkObj (members ++ stamp)
@@ -43,15 +51,20 @@ def Trace.add (trace : Trace) (role : Role) (stamp : Members) (report : Report) 
   | .close => event "close" [("code", number report.code), data ()]
   | .fail => event "fail" [("code", number report.code), ("rule", .str report.rule)]
   | .refused => event "refused" []
-  | .sent => { trace with sent := trace.sent.push (entry (frameMembers role report.data)) }
+  | .opened => event "open" [data ()]
+  | .sent =>
+    if isHead report.data then { trace with heads := trace.heads.push (entry [data ()]) }
+    else { trace with sent := trace.sent.push (entry (frameMembers role report.data)) }
   | .state =>
     { trace with states :=
         trace.states.push (entry [("state", .str (phaseName (.ofNat report.code)))]) }
   | .payload | .header | .frameEnd | .stalled => trace
 
-def play (scenario : Scenario) : Members := Id.run do
-  let mut session : Session := { cfg := scenario.cfg }
-  let mut trace : Trace := {}
+/-- With a setup, the connection starts before its opening handshake. -/
+def play (scenario : Scenario) (setup : Option Handshake.Setup) : Members := Id.run do
+  let (first, reports) := setup.elim ({ setup := { cfg := scenario.cfg } }, #[]) Session.start
+  let mut session := first
+  let mut trace := reports.foldl (·.add scenario.cfg.role [("offset", number 0)]) ({} : Trace)
   let mut received := 0
   for (step, index) in scenario.steps.zipIdx do
     let (next, reports) := match step with
@@ -63,7 +76,8 @@ def play (scenario : Scenario) : Members := Id.run do
       let stamp := [("step", number index), ("offset", number (received + report.consumed))]
       trace := trace.add scenario.cfg.role stamp report
     if let .recv data := step then received := received + data.size
-  return [("state", .str (phaseName session.connection.phase)), ("events", .arr trace.events),
-    ("sent", .arr trace.sent), ("states", .arr trace.states)]
+  return [("state", .str (stageName session.state.stage)), ("events", .arr trace.events),
+    ("sent", .arr trace.sent), ("states", .arr trace.states)] ++
+    if setup.isSome then [("heads", .arr trace.heads)] else []
 
 end Oracle

@@ -1,3 +1,4 @@
+import Audit.Judge
 import Test.Harness
 
 /-! The audit is run on a small project with one fault of each kind, and must name just those. -/
@@ -11,12 +12,30 @@ unsafe def risky := 0
 @[implemented_by model] def swapped := 2
 @[extern \"elsewhere\"] def foreign (n : Nat) := n"
 
+def wrongMachines := "namespace Wsfuzz
+structure Machine where fault : Nat
+def Library.Caught (m : Machine) := m.fault = 1
+def judged : Machine := ⟨1⟩
+def overlooked : Machine := ⟨1⟩
+theorem judged_caught : Library.Caught judged := rfl
+structure Handshake.Machine where fault : Nat
+def Handshake.Passes (m : Machine) := m.fault = 0
+def excused : Handshake.Machine := ⟨0⟩
+def forgotten : Handshake.Machine := ⟨1⟩
+theorem excused_passes : Handshake.Passes excused := rfl"
+
+/-- The first is missing, and the second is not proved. -/
+def judgeTheorems := String.join <| _root_.Audit.judgeTheorems.tail.mapIdx fun n name =>
+  s!"theorem {name} : True := {if n = 0 then "trust" else "trivial"}\n"
+
 /-- A property, sound but for the parts that are overridden. -/
 def property (n : Nat) (doc := s!"T-{n}") (claim := s!"T{n} model") (proof := "rfl")
     (refutation := s!"theorem T{n}_binds : ¬ T{n} 0 := nofun") :=
   s!"def T{n} (m : Nat) := m = 1\n/-- {doc} -/ theorem t{n} : {claim} := {proof}\n{refutation}\n"
 
-def theorems := "import Wsfuzz.Spec.Model\nnamespace Wsfuzz\naxiom trust {p : Prop} : p\n"
+def theorems := "import Wsfuzz.Refutation\nimport Wsfuzz.Spec.Model\nnamespace Wsfuzz\n"
+  ++ "axiom trust {p : Prop} : p\n"
+  ++ judgeTheorems
   ++ property 0
   ++ property 1 (doc := "Says nothing.")
   ++ property 2 (refutation := "")
@@ -44,6 +63,11 @@ def complaints := [
   "T-8: Wsfuzz.t8 is not about a definition in Wsfuzz/Spec",
   "T-9: there is no theorem Wsfuzz.t9",
   "U-0: no theorem is named",
+  "judge: there is no theorem Wsfuzz.Library.allowed_must_of_strict",
+  "judge: Wsfuzz.Library.free_allowed rests on the axiom Wsfuzz.trust",
+  "judge: no theorem says whether Wsfuzz.overlooked is caught",
+  "judge: no theorem says whether Wsfuzz.forgotten is caught",
+  "model: Wsfuzz.Library.free_allowed rests on the axiom Wsfuzz.trust",
   "model: Wsfuzz.spins is partial or opaque",
   "model: Wsfuzz.risky is unsafe",
   "model: Wsfuzz.swapped has implemented_by",
@@ -68,7 +92,8 @@ def run : Suite Unit := do
     let command : IO.Process.SpawnArgs := {
       cmd := ← lean, cwd := project
       env := #[("LEAN_PATH", s!"{project}:{here}/.lake/build/lib/lean")] }
-    for (path, text) in [("Wsfuzz/Spec/Model", definitions), ("Wsfuzz", theorems)] do
+    for (path, text) in [("Wsfuzz/Spec/Model", definitions), ("Wsfuzz/Refutation", wrongMachines),
+        ("Wsfuzz", theorems)] do
       IO.FS.writeFile (project / s!"{path}.lean") text
       discard <| IO.Process.run { command with args := #["-o", s!"{path}.olean", s!"{path}.lean"] }
     IO.Process.output { command with args := #[s!"{here}/Audit/Main.lean"] } : IO _)

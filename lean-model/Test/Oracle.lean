@@ -1,4 +1,4 @@
-import Test.Harness
+import Test.Handshake
 
 /-! The oracle, used as a program would use it: through pipes, waiting for each answer. -/
 
@@ -12,7 +12,7 @@ def json (text : String) : String :=
 
 def quiet := json "{'events': [], 'sent': [], 'state': 'open', 'states': []}"
 
-def traces : List (String × String × String) := [
+def traces : List (String × String × String) := Handshake.traces ++ [
   ("no steps", "{'steps': []}", quiet),
   ("a cut message, then a Ping",
     "{'id': [7], 'steps': [{'recv': '818201020304'}, {'recv': ''},
@@ -45,7 +45,59 @@ def traces : List (String × String × String) := [
   ("the largest limit and length",
     "{'limit': 18446744073709551615, 'steps': [{'recv': '82ff7fffffffffffffff'}]}", quiet)]
 
-def mistakes : List (String × String) := [
+def verdict (must strict : Bool) := json s!"\{'allowed': \{'must': {must}, 'strict': {strict}}}"
+
+/-- What a client does with one read. -/
+def reading (bytes acts : String) (more := "") :=
+  s!"\{'role': 'client', 'steps': [\{'recv': '{bytes}'}], 'acts': [[{acts}]] {more}}"
+
+def pong := "{'type': 'sent', 'data': '8a80'}, {'type': 'sent', 'data': '01020304'}"
+
+def verdicts : List (String × String × String) := [
+  ("an id", "{'id': 3, 'steps': [], 'acts': []}",
+    "{'allowed': {'must': true, 'strict': true}, 'id': 3}"),
+  ("a Pong that waits for the transport",
+    "{'role': 'client', 'steps': [{'recv': '8900'}, {'recv': ''}], 'blocked': [0], 'acts': \
+      [[{'type': 'ping'}], [" ++ pong ++ "]]}", verdict true true),
+  ("a refusal in a callback",
+    "{'role': 'client', 'steps': [{'recv': '8100'}, {'send': 'text'}], 'from_callback': [1], \
+      'acts': [[{'type': 'text'}], [{'type': 'refused'}]]}", verdict true true),
+  ("two connections",
+    "{'role': 'client', 'steps': [{'recv': '81'}, {'recv': '8200'}], 'connections': [1, 2], \
+      'acts': [[], [{'type': 'binary'}]]}", verdict true true),
+  ("a text", reading "810161" "{'type': 'text', 'data': '61'}", verdict true true),
+  ("a text as binary", reading "810161" "{'type': 'binary', 'data': '61'}", verdict false false),
+  ("a Pong in two pieces", reading "8900" ("{'type': 'ping'}," ++ pong), verdict true true),
+  ("a reported Pong", reading "8a00" "{'type': 'pong'}", verdict true true),
+  ("a failure", reading "c100" "{'type': 'fail'}", verdict true true),
+  ("a stall", reading "" "{'type': 'stalled'}", verdict false false),
+  ("a state that goes back",
+    reading "" "{'type': 'state', 'state': 'closing'}, {'type': 'state', 'state': 'open'}",
+    verdict true false),
+  ("the heap", reading "" "{'type': 'allocated'}", verdict true true),
+  ("NO_HEAP", reading "" "{'type': 'allocated'}" ", 'traits': ['NO_HEAP']", verdict true false),
+  ("a refusal and a lost transport",
+    "{'steps': [{'send': 'cont'}, {'eof': true}],
+      'acts': [[{'type': 'refused'}], [{'type': 'close', 'code': 1006}]]}", verdict true true)]
+
+/-- A trait, a line that only it makes allowed, with `*` for the traits, and whether that line is
+allowed at the MUST level without it. -/
+def excuses : List (String × String × Bool) :=
+  let line bytes acts (limit := 9) := reading bytes acts s!", 'limit': {limit}, 'traits': [*]"
+  let four (text : String) := ",".intercalate (.replicate 4 text)
+  [("HIDES_PINGS", line "8900" pong, true),
+    ("HIDES_PONGS", line "8a00" "", true),
+    ("HIDES_CLOSE", line "8800" "{'type': 'sent', 'data': '888001020304'}", true),
+    ("APP_ANSWERS_PINGS", line "8900" "{'type': 'ping'}", false),
+    ("APP_ANSWERS_CLOSE", line "880303e861" "{'type': 'close', 'code': 1000, 'data': '61'}", false),
+    ("APP_VALIDATES_UTF8", line "8101ff" "{'type': 'text', 'data': 'ff'}", false),
+    ("FIXED_KEYS", line "" (four pong), false),
+    ("ECHOES", line "8200" "{'type': 'sent', 'data': '828001020304'}", false),
+    ("LIMIT_PER_FRAME", line "020161800162" "{'type': 'binary', 'data': '6162'}" 1, true),
+    ("LIMIT_BINDS_CONTROL", line "8a0161" "{'type': 'fail'}" 0, true),
+    ("LIMIT_EXCLUSIVE", line "820161" "{'type': 'fail'}" 1, true)]
+
+def mistakes : List (String × String) := Handshake.mistakes ++ [
   ("{'steps': [", "not JSON"),
   ("{'steps': []} {}", "not JSON"),
   ("{'steps': []}\x00", "not JSON"),
@@ -70,7 +122,17 @@ def mistakes : List (String × String) := [
   ("{'steps': [{'send': 'ping', 'fin': false}]}", "unknown key"),
   ("{'steps': [{'send': 'close', 'code': 65536}]}",
     "code: expected a whole number from 0 to 65535"),
-  ("{'steps': [{'send': 'close', 'data': '61'}]}", "needs a code")]
+  ("{'steps': [{'send': 'close', 'data': '61'}]}", "needs a code"),
+  ("{'steps': [{'eof': true}], 'acts': []}", "one array for each of the 1 steps, and found 0"),
+  ("{'steps': [], 'acts': [[]]}", "one array for each of the 0 steps, and found 1"),
+  ("{'steps': [], 'traits': []}", "unknown key"),
+  ("{'steps': [], 'acts': [], 'traits': ['FAST']}", "traits: item 0: expected one of [HIDES_PINGS"),
+  ("{'steps': [], 'acts': [], 'blocked': [0]}", "blocked: item 0: there is no step 0"),
+  ("{'steps': [], 'acts': [], 'connections': [1]}", "a number for each of the 0 steps"),
+  (reading "" "7", "acts: item 0: item 0: expected an object"),
+  (reading "" "{'type': 'wrote'}", "type: expected one of [text"),
+  (reading "" "{'type': 'close'}", "code\\\" is missing"),
+  (reading "" "{'type': 'fail', 'code': 1002}", "unknown key")]
 
 def run : Suite Unit := do
   let (input, child) ←
@@ -87,6 +149,17 @@ def run : Suite Unit := do
       (answer.startsWith "{\"error\"" && answer.contains cause) answer
   expectEq "bad UTF-8" (← ask ⟨#[0x22, 0xFF, 0x22]⟩)
     s!"\{\"error\":\"not UTF-8\",\"line\":{traces.length + mistakes.length + 1}}"
+  for (name, line, answer) in verdicts do
+    expectEq name (← ask (json line).toUTF8) (json answer)
+  for ((line, must, strict), index) in Handshake.verdicts.zipIdx do
+    let name (demand : Option String) := demand.elim "null" (s!"'{·}'")
+    expectEq s!"handshake {index}" (← ask (json line).toUTF8) <| json
+      s!"\{'allowed': \{'must': {must.isNone}, 'strict': {strict.isNone}},
+        'unmet': \{'must': {name must}, 'strict': {name strict}}}"
+  for (trait, line, must) in excuses do
+    let declaring (traits : String) := ask (json (line.replace "*" traits)).toUTF8
+    expectEq s!"with {trait}" (← declaring s!"'{trait}'") (verdict true true)
+    expectEq s!"without {trait}" (← declaring "") (verdict must false)
   expectEq "a byte order mark, blank lines and CRLF"
     (← ask "\uFEFF\r\n \t\r\n\uFEFF{\"steps\": []}\r".toUTF8) quiet
   let payload := "".pushn '5' (2 * 2 ^ 20)

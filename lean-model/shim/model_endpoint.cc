@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <new>
 #include <span>
 
@@ -36,13 +37,28 @@ lean_object* ToLean(const uint8_t* data, size_t size) {
   return array;
 }
 
+lean_object* ToLean(const wsfuzz_string& string) {
+  return ToLean(reinterpret_cast<const uint8_t*>(string.data), string.size);
+}
+
+// An array with the string that `string_of` gives for each item.
+template <typename Item, typename Projection = std::identity>
+lean_object* ToLeanArray(std::span<const Item> items,
+                         Projection string_of = {}) {
+  lean_object* array = lean_alloc_array(items.size(), items.size());
+  std::transform(
+      items.begin(), items.end(), lean_array_cptr(array),
+      [&](const Item& item) { return ToLean(std::invoke(string_of, item)); });
+  return array;
+}
+
 std::span<const uint8_t> BytesOf(lean_object* array) {
   return {lean_sarray_cptr(array), lean_sarray_size(array)};
 }
 
 // The layout of Export.Report: its objects in order, and then its type.
 enum ReportField { kConsumed, kData, kCode, kLength, kRule, kObjectFields };
-constexpr uint8_t kRefused = 12;
+constexpr uint8_t kRefused = WSFUZZ_EVENT_OPEN + 1;
 
 uint8_t TypeOf(lean_object* report) {
   return lean_ctor_get_uint8(report, kObjectFields * sizeof(lean_object*));
@@ -117,6 +133,20 @@ void* OpenConnection(const wsfuzz_config* config, wsfuzz_host* host) {
                         ToLean(config->keys, kKeySize * config->key_count)));
 }
 
+void* OpenHandshake(const wsfuzz_config* config, const wsfuzz_opening* opening,
+                    wsfuzz_host* host) {
+  void* self = OpenConnection(config, host);
+  const std::span fields(opening->fields, opening->field_count);
+  Advance<wsfuzz_model_shake_hands>(
+      self, ToLean(opening->path), ToLean(opening->host),
+      ToLean(opening->origin),
+      ToLeanArray(std::span(opening->subprotocols, opening->subprotocol_count)),
+      ToLeanArray(fields, &wsfuzz_field::name),
+      ToLeanArray(fields, &wsfuzz_field::value), opening->head_limit,
+      ToLean(opening->nonce, sizeof(opening->nonce)));
+  return self;
+}
+
 void Receive(void* self, uint8_t* data, size_t size) {
   Advance<wsfuzz_model_receive>(self, ToLean(data, size));
 }
@@ -186,6 +216,7 @@ constexpr wsfuzz_encoder kEncoder = {.encode_header = EncodeHeader,
 constexpr wsfuzz_kernels kKernels = {.mask = Mask,
                                      .validate_utf8 = ValidateUtf8,
                                      .utf8_is_complete = Utf8IsComplete};
+constexpr wsfuzz_handshake kHandshake = {.open = OpenHandshake};
 constexpr wsfuzz_endpoint kModel = {.version = WSFUZZ_ENDPOINT_VERSION,
                                     .size = sizeof(wsfuzz_endpoint),
                                     .name = "model",
@@ -197,7 +228,8 @@ constexpr wsfuzz_endpoint kModel = {.version = WSFUZZ_ENDPOINT_VERSION,
                                     .end_transport = EndTransport,
                                     .decoder = &kDecoder,
                                     .encoder = &kEncoder,
-                                    .kernels = &kKernels};
+                                    .kernels = &kKernels,
+                                    .handshake = &kHandshake};
 
 }  // namespace
 }  // namespace wsfuzz::model

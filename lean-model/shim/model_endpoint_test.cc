@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // A growing quarantine would look like a leak to MemoryStaysFlat.
@@ -33,8 +34,13 @@ Bytes FromHex(std::string_view hex) {
   return bytes;
 }
 
-// Long data is shown by its size.
+Bytes FromText(std::string_view text) { return {text.begin(), text.end()}; }
+
+// A head is shown as text, and other long data by its size.
 std::string Show(const uint8_t* data, size_t size) {
+  if (std::string text(data, data + size); text.ends_with("\r\n\r\n")) {
+    return text;
+  }
   if (size > 32) return std::to_string(size) + " bytes";
   std::string hex;
   for (size_t i = 0; i < size; ++i) {
@@ -45,9 +51,9 @@ std::string Show(const uint8_t* data, size_t size) {
 }
 
 std::string Show(const wsfuzz_event& event) {
-  constexpr const char* kTypes[] = {"text",    "binary", "ping", "pong",
-                                    "close",   "fail",   "sent", "state",
-                                    "payload", "header", "end"};
+  constexpr const char* kTypes[] = {
+      "text",  "binary",  "ping",   "pong", "close",   "fail", "sent",
+      "state", "payload", "header", "end",  "stalled", "open"};
   std::string text = std::to_string(event.consumed) + " " + kTypes[event.type];
   if (event.code != 0) text += " " + std::to_string(event.code);
   if (event.rule != nullptr) text += std::string(" ") + event.rule;
@@ -70,7 +76,8 @@ const wsfuzz_endpoint& Model() { return *wsfuzz_get_model(); }
 class Player : private wsfuzz_host {
  public:
   explicit Player(wsfuzz_role role, uint64_t limit = UINT64_MAX,
-                  const wsfuzz_receiver& receiver = Model().connection)
+                  const wsfuzz_receiver& receiver = Model().connection,
+                  const wsfuzz_opening* opening = nullptr)
       : wsfuzz_host{
             .report =
                 [](wsfuzz_host* host, const wsfuzz_event* event) {
@@ -81,8 +88,15 @@ class Player : private wsfuzz_host {
             .release = [](wsfuzz_host*, void* p) { std::free(p); }},
         config_{.role = role, .limit = limit, .keys = kKeys, .key_count = 2},
         receiver_(receiver),
-        self_(receiver.open(&config_, this)) {}
+        self_(opening == nullptr
+                  ? receiver.open(&config_, this)
+                  : Model().handshake->open(&config_, opening, this)) {}
+  Player(wsfuzz_role role, const wsfuzz_opening& opening)
+      : Player(role, UINT64_MAX, Model().connection, &opening) {}
   ~Player() { receiver_.destroy(self_); }
+
+  // What was reported last, which at first is during `open`.
+  const Log& log() const { return log_; }
 
   Log Receive(Bytes bytes) {
     log_.clear();
@@ -111,6 +125,54 @@ class Player : private wsfuzz_host {
   const wsfuzz_receiver& receiver_;
   void* self_;
 };
+
+constexpr wsfuzz_string String(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
+constexpr wsfuzz_string kSubprotocols[] = {String("b"), String("a")};
+constexpr wsfuzz_field kFields[] = {{String("X-One"), String("1")},
+                                    {String("X-Two"), String("")}};
+// The nonce, and so the key and its accept value, are those of RFC 6455, 1.3.
+constexpr wsfuzz_opening kOpening = {
+    .path = String("/p?q"),
+    .host = String("h:1"),
+    .origin = String("null"),
+    .subprotocols = kSubprotocols,
+    .subprotocol_count = 2,
+    .fields = kFields,
+    .field_count = 2,
+    .head_limit = SIZE_MAX,
+    .nonce = {'t', 'h', 'e', ' ', 's', 'a', 'm', 'p', 'l', 'e', ' ', 'n', 'o',
+              'n', 'c', 'e'}};
+constexpr char kRequest[] =
+    "GET /p?q HTTP/1.1\r\n"
+    "Host: h:1\r\n"
+    "Upgrade: websocket\r\n"
+    "Connection: Upgrade\r\n"
+    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+    "Sec-WebSocket-Version: 13\r\n"
+    "Origin: null\r\n"
+    "Sec-WebSocket-Protocol: b, a\r\n"
+    "X-One: 1\r\n"
+    "X-Two: \r\n\r\n";
+constexpr char kAnswer[] =
+    "HTTP/1.1 101 Switching Protocols\r\n"
+    "Upgrade: websocket\r\n"
+    "Connection: Upgrade\r\n"
+    "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"
+    "Sec-WebSocket-Protocol: b\r\n"
+    "X-One: 1\r\n"
+    "X-Two: \r\n\r\n";
+
+std::string Replace(std::string text, std::string_view from,
+                    std::string_view to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+std::string At(size_t consumed, const std::string& event) {
+  return std::to_string(consumed) + " " + event;
+}
 
 TEST(ModelConnection, StampsEachEventWithItsByte) {
   Player server(WSFUZZ_SERVER);
@@ -170,6 +232,7 @@ TEST(ModelConnection, MemoryStaysFlat) {
       client.Send({.opcode = 2}, stream);
       client.Send({.opcode = 2});
       client.EndTransport();
+      Player(WSFUZZ_SERVER, kOpening).Receive(stream);
       Player(WSFUZZ_CLIENT, 0, *Model().decoder).Receive(stream);
       uint8_t bytes[2] = {};
       uint64_t state = 0;
@@ -194,6 +257,105 @@ TEST(ModelConnection, CarriesSixteenMebibytesBothWays) {
             Log{"16777216 text 16777216 bytes"});
   EXPECT_EQ(client.Send({.opcode = 1, .fin = true}, Bytes(kSize, 'a')),
             Log{"0 sent 16777230 bytes"});
+}
+
+TEST(ModelHandshake, ServerAnswersAndReadsOn) {
+  Player server(WSFUZZ_SERVER, kOpening);
+  EXPECT_EQ(server.log(), Log{});
+  const std::string request = kRequest;
+  EXPECT_EQ(server.Receive(FromText(request.substr(0, request.size() - 3))),
+            Log{});
+  EXPECT_EQ(server.Send({.opcode = 9, .fin = true}), Log{"refused"});
+  EXPECT_EQ(server.Receive("0a0d0a8181000000006188"),
+            (Log{"3 open 62", At(3, "sent ") + kAnswer, "10 text 61"}));
+  EXPECT_EQ(server.Receive("8000000000"),
+            (Log{"5 close 1005", "5 sent 8800", "5 state closed"}));
+}
+
+TEST(ModelHandshake, ClientAsksAndReadsOn) {
+  Player client(WSFUZZ_CLIENT, kOpening);
+  EXPECT_EQ(client.log(), Log{At(0, "sent ") + kRequest});
+  const std::string answer = Replace(kAnswer, "Protocol: b", "Protocol: a");
+  const size_t end = answer.size();
+  EXPECT_EQ(client.Receive(FromText(answer + "\x89\x01p")),
+            (Log{At(end, "open 61"), At(end + 3, "ping 70"),
+                 At(end + 3, "sent 8a8137fa213d47")}));
+}
+
+TEST(ModelHandshake, ServerRefusesWithAStatus) {
+  const size_t end = sizeof(kRequest) - 1;
+  EXPECT_EQ(Player(WSFUZZ_SERVER, kOpening)
+                .Receive(FromText(Replace(kRequest, ": 13", ": 14"))),
+            (Log{At(end, "fail 426 H-03"),
+                 At(end,
+                    "sent HTTP/1.1 426 Upgrade Required\r\n"
+                    "Upgrade: websocket\r\nConnection: Upgrade, close\r\n"
+                    "Sec-WebSocket-Version: 13\r\nContent-Length: 0\r\n\r\n"),
+                 At(end, "state closed")}));
+  EXPECT_EQ(Player(WSFUZZ_SERVER, kOpening).Receive(FromText("G\nET")),
+            (Log{"2 fail 400 H-10",
+                 "2 sent HTTP/1.1 400 Bad Request\r\n"
+                 "Connection: close\r\nContent-Length: 0\r\n\r\n",
+                 "2 state closed"}));
+
+  wsfuzz_opening opening = kOpening;
+  opening.head_limit = end;
+  EXPECT_EQ(Player(WSFUZZ_SERVER, opening).Receive(FromText(kRequest)).at(0),
+            At(end, "open 62"));
+  opening.head_limit = end - 1;
+  EXPECT_EQ(Player(WSFUZZ_SERVER, opening).Receive(FromText(kRequest)).at(0),
+            At(end, "fail 431 H-12"));
+
+  const wsfuzz_field field = {String("X"), String({"a\0b", 3})};
+  opening = {.fields = &field, .field_count = 1, .head_limit = end};
+  EXPECT_EQ(Player(WSFUZZ_SERVER, opening).Receive(FromText(kRequest)).at(0),
+            At(end, "fail 500 H-13"));
+}
+
+TEST(ModelHandshake, ClientFailsSilently) {
+  wsfuzz_opening opening = kOpening;
+  opening.path = String("/\r\n");
+  EXPECT_EQ(Player(WSFUZZ_CLIENT, opening).log(),
+            (Log{"0 fail H-13", "0 state closed"}));
+  const size_t end = sizeof(kAnswer) - 1;
+  EXPECT_EQ(Player(WSFUZZ_CLIENT, kOpening)
+                .Receive(FromText(Replace(kAnswer, "s3p", "S3p"))),
+            (Log{At(end, "fail H-06"), At(end, "state closed")}));
+  EXPECT_EQ(Player(WSFUZZ_CLIENT, kOpening).EndTransport(),
+            (Log{"0 close 1006", "0 state closed"}));
+}
+
+// Each part is repeated half a million times where the model loops over it.
+TEST(ModelHandshake, LongHeadsFitTheStack) {
+  const auto many = [](std::string_view part) {
+    std::string text;
+    for (int i = 0; i < 1 << 19; ++i) text += part;
+    return text;
+  };
+  const std::string offer = "Sec-WebSocket-Extensions: e";
+  const std::pair<std::string, std::string> changes[] = {
+      {"/p?q", "http://" + many("h") + "/" + many("%20")},
+      {"h:1", "[" + many(":") + "]:" + many("1")},
+      {"b, a", many("a,") + many(" ") + "b" + many(" ")},
+      {"websocket", many("a/b,") + "websocket"},
+      {"X-One", many("a:\r\n") + many("x")},
+      {"X-One: 1", offer + many(";p") + "=\"" + many("\\v") + "\""}};
+  for (const auto& [from, to] : changes) {
+    const std::string request = Replace(kRequest, from, to);
+    EXPECT_EQ(Player(WSFUZZ_SERVER, kOpening).Receive(FromText(request)).at(0),
+              At(request.size(), "open 62"));
+  }
+
+  const std::string name = many("a");
+  const std::string longer = name + "a";
+  const wsfuzz_string names[] = {String(longer), String(name)};
+  wsfuzz_opening opening = kOpening;
+  opening.subprotocols = names;
+  Player client(WSFUZZ_CLIENT, opening);
+  const std::string answer =
+      Replace(kAnswer, "Protocol: b", "Protocol: " + name);
+  EXPECT_EQ(client.Receive(FromText(answer)),
+            Log{At(answer.size(), "open 524288 bytes")});
 }
 
 TEST(ModelDecoder, ReportsFramesUntilItFails) {

@@ -1,10 +1,11 @@
 // Measures the figures in docs/model.md: processor time for a connection that
-// receives, or sends, one masked text message.
+// receives, or sends, one masked text message, and for a server's handshake.
 
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <string_view>
 #include <vector>
 
 #include "model_endpoint.h"
@@ -19,7 +20,8 @@ wsfuzz_host host = {
     .release = [](wsfuzz_host*, void* memory) { std::free(memory); }};
 
 template <typename Use>
-double MicrosecondsPerConnection(wsfuzz_role role, Use use) {
+double MicrosecondsPerConnection(wsfuzz_role role, Use use,
+                                 const wsfuzz_opening* opening = nullptr) {
   const wsfuzz_receiver& connection = wsfuzz_get_model()->connection;
   const wsfuzz_config config = {
       .role = role, .limit = UINT64_MAX, .keys = kKey, .key_count = 1};
@@ -27,7 +29,9 @@ double MicrosecondsPerConnection(wsfuzz_role role, Use use) {
   for (int count = 1;; count *= 2) {
     const std::clock_t start = std::clock();
     for (int i = 0; i < count; ++i) {
-      void* self = connection.open(&config, &host);
+      void* self = opening == nullptr ? connection.open(&config, &host)
+                                      : wsfuzz_get_model()->handshake->open(
+                                            &config, opening, &host);
       use(self);
       connection.destroy(self);
     }
@@ -59,4 +63,18 @@ int main() {
         WSFUZZ_CLIENT, [&](void* self) { model.send(self, &call); });
     std::printf("%10zu %14.1f %14.1f\n", size, receive, send);
   }
+
+  constexpr std::string_view kRequest =
+      "GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+      "Connection: Upgrade\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+      "Sec-WebSocket-Version: 13\r\n\r\n";
+  std::vector<uint8_t> request(kRequest.begin(), kRequest.end());
+  const wsfuzz_opening opening = {.head_limit = request.size()};
+  const double handshake = MicrosecondsPerConnection(
+      WSFUZZ_SERVER,
+      [&](void* self) {
+        model.connection.receive(self, request.data(), request.size());
+      },
+      &opening);
+  std::printf("%10s %14.1f\n", "handshake", handshake);
 }

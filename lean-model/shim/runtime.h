@@ -18,6 +18,11 @@ void StartRuntime();
 extern "C" {
 lean_object* wsfuzz_model_open(uint8_t is_client, uint64_t limit,
                                lean_object* keys);
+lean_object* wsfuzz_model_shake_hands(lean_object* session, lean_object* path,
+                                      lean_object* host, lean_object* origin,
+                                      lean_object* subprotocols,
+                                      lean_object* names, lean_object* values,
+                                      uint64_t head_limit, lean_object* nonce);
 lean_object* wsfuzz_model_receive(lean_object* session, lean_object* data);
 lean_object* wsfuzz_model_send(lean_object* session, uint8_t opcode,
                                uint8_t fin, uint8_t has_code, uint16_t code,

@@ -5,24 +5,47 @@ import Wsfuzz.Export.Report
 
 namespace Wsfuzz.Export
 
-structure Session where
-  cfg : Config
-  connection : Connection := {}
+def fastHandshakeRead (s : Handshake.Setup) (state : Handshake.State) (data : ByteArray) :=
+  Handshake.readWith (fastRead s.cfg) s state data
 
+/-- `Handshake.read` was compiled before `read_eq_fastRead`, so it needs a replacement of its own. -/
+@[csimp] theorem handshakeRead_eq : @Handshake.read = @fastHandshakeRead := by
+  funext s state data; rw [Handshake.read, read_eq_fastRead, fastHandshakeRead]
+
+structure Session where
+  setup : Handshake.Setup
+  state : Handshake.State := .past {}
+
+/-- A connection whose opening handshake is over. -/
 @[export wsfuzz_model_open]
 def Session.open (isClient : Bool) (limit : UInt64) (keys : ByteArray) : Session :=
-  { cfg := { role := roleOf isClient, limit := limit.toNat, keys := keyAt keys } }
+  { setup := { cfg := { role := roleOf isClient, limit := limit.toNat, keys := keyAt keys } } }
+
+def Session.start (setup : Handshake.Setup) : Session × Array Report :=
+  let (state, outputs) := Handshake.start setup
+  ({ setup, state }, Report.ofEffects .handshaking #[⟨0, outputs, state.stage⟩])
+
+/-- Takes a new session back to before its handshake. -/
+@[export wsfuzz_model_shake_hands]
+def Session.shakeHands (s : Session) (path host origin : ByteArray)
+    (subprotocols names values : Array ByteArray) (headLimit : UInt64) (nonce : ByteArray) :
+    Session × Array Report :=
+  Session.start {
+    cfg := s.setup.cfg, path := listOf path, host := listOf host, origin := listOf origin
+    subprotocols := subprotocols.toList.map listOf
+    fields := (names.toList.map listOf).zip (values.toList.map listOf)
+    headLimit := headLimit.toNat, nonce := .ofFn (nonce[·.val]?.getD 0) }
 
 @[export wsfuzz_model_receive]
 def Session.receive (s : Session) (data : ByteArray) : Session × Array Report :=
-  let before := s.connection.phase
-  let (connection, effects) := read s.cfg s.connection data
-  ({ s with connection }, Report.ofEffects before effects)
+  let before := s.state.stage
+  let (state, effects) := Handshake.read s.setup s.state data
+  ({ s with state }, Report.ofEffects before effects)
 
 def Session.take (s : Session) (input : Input) : Session × Array Report :=
-  let before := s.connection.phase
-  let (connection, outputs) := step s.cfg s.connection input
-  ({ s with connection }, Report.ofEffects before #[⟨0, outputs, connection.phase⟩])
+  let before := s.state.stage
+  let (state, outputs) := Handshake.step s.setup s.state input
+  ({ s with state }, Report.ofEffects before #[⟨0, outputs, state.stage⟩])
 
 /-- The call that a `wsfuzz_call` stands for. -/
 def callOf (opcode : Opcode) (fin : Bool) (code : Option Nat) (data : List UInt8) : Call :=

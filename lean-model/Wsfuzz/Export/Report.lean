@@ -1,4 +1,4 @@
-import Wsfuzz.Spec.Read
+import Wsfuzz.Spec.Handshake.Step
 
 /-! The model's outputs, flattened for C. -/
 
@@ -7,15 +7,15 @@ namespace Wsfuzz.Export
 /-- The event types of `endpoint.h`, in its order, and then a refused call. -/
 inductive ReportType
   | text | binary | ping | pong | close | fail | sent | state | payload | header | frameEnd
-  | stalled | refused
+  | stalled | opened | refused
   deriving DecidableEq
 
 /-- One `wsfuzz_event`. The shim reads the fields by position. -/
 structure Report where
   consumed : Nat
-  /-- A message, a payload, a frame, or a header's key. -/
+  /-- A message, a payload, a frame, a head, a subprotocol, or a header's key. -/
   data : ByteArray := .empty
-  /-- A close code, a state, or a header's first byte. -/
+  /-- A close code, a status, a state, or a header's first byte. -/
   code : Nat := 0
   length : Nat := 0
   rule : String := ""
@@ -31,14 +31,26 @@ def Report.ofOutput (consumed : Nat) : Output → Report
   | .event .refused => { consumed, type := .refused }
   | .sent bytes => { consumed, type := .sent, data := bytes.toByteArray }
 
+def Report.ofHandshake (consumed : Nat) : Handshake.Output → Report
+  | .opened subprotocol => { consumed, type := .opened, data := subprotocol.toByteArray }
+  | .failed code fault => { consumed, type := .fail, code, rule := fault.id }
+  | .head bytes => .ofOutput consumed (.sent bytes)
+  | .plain output => .ofOutput consumed output
+
+/-- `wsfuzz_state` has no value for the handshake, so the opening is no change of state. -/
+def phaseOf : Handshake.Stage → Phase
+  | .handshaking => .open
+  | .past phase => phase
+
 /-- Each effect's outputs, and then its phase if that is new. -/
-def Report.ofEffects (phase : Phase) (effects : Array Effect) : Array Report :=
-  let add := fun (before, reports) ⟨consumed, outputs, after⟩ =>
+def Report.ofEffects (stage : Handshake.Stage) (effects : Array Handshake.Effect) : Array Report :=
+  let add := fun (before, reports) ⟨consumed, outputs, stage⟩ =>
+    let after := phaseOf stage
     let reports :=
-      outputs.foldl (fun reports output => reports.push (.ofOutput consumed output)) reports
+      outputs.foldl (fun reports output => reports.push (.ofHandshake consumed output)) reports
     (after, if after = before then reports
       else reports.push { consumed, type := .state, code := after.ctorIdx })
-  (effects.foldl add (phase, #[])).2
+  (effects.foldl add (phaseOf stage, #[])).2
 
 /-- Builds the list from its end, so that it takes one pass. -/
 def listOf (data : ByteArray) : List UInt8 := go data.size [] (Nat.le_refl _)

@@ -45,6 +45,9 @@ def Header.Breaks (ctx : Context) (h : Header) : Rule → Prop
   | .overLimit => h.opcode.isControl = false ∧ ctx.limit < ctx.size + h.length
   | .badCloseCode | .badUtf8 => False
 
+instance (ctx : Context) (h : Header) (rule : Rule) : Decidable (h.Breaks ctx rule) := by
+  cases rule <;> unfold Header.Breaks <;> infer_instance
+
 def Header.Valid (ctx : Context) (h : Header) : Prop := ∀ rule, ¬ h.Breaks ctx rule
 
 /-- The message that a data frame belongs to, up to and including `payload` (5.4). -/

@@ -17,8 +17,12 @@ theorem listOf_eq (data : ByteArray) : listOf data = data.data.toList := by
     rw [listOf.go, ih, List.take_succ_eq_append_getElem (by exact h), List.append_assoc]; rfl
 
 theorem Session.receive_eq (s : Session) (data) : s.receive data =
-    ({ s with connection := (model.read s.cfg s.connection data).1 },
-      Report.ofEffects s.connection.phase (model.read s.cfg s.connection data).2) := rfl
+    ({ s with state := (Handshake.read s.setup s.state data).1 },
+      Report.ofEffects s.state.stage (Handshake.read s.setup s.state data).2) := rfl
+
+/-- A session that starts after the handshake reads just as the connection alone does. -/
+theorem read_past (s c data) : Handshake.read s (.past c) data =
+    (.past (model.read s.cfg c data).1, (model.read s.cfg c data).2.map (.ofPlain 0)) := rfl
 
 /-- The exported validator stops where `Utf8.feed`, of which B-03 speaks, first refuses. -/
 theorem validateFrom_eq (data : ByteArray) (i : Nat) (first s : Utf8.State)

@@ -28,9 +28,6 @@ instance {P : Rule → Prop} [DecidablePred P] : Decidable (∀ rule, P rule) :=
   decidable_of_iff (∀ rule ∈ Rule.all, P rule)
     ⟨fun h rule => h rule (by cases rule <;> decide), fun h rule _ => h rule⟩
 
-instance (ctx : Context) (h : Header) (rule : Rule) : Decidable (h.Breaks ctx rule) := by
-  cases rule <;> unfold Header.Breaks <;> infer_instance
-
 instance (ctx : Context) (h : Header) : Decidable (h.Valid ctx) :=
   inferInstanceAs (Decidable (∀ _, _))
 
