@@ -2,11 +2,12 @@
 # and the program LAYER_test of those in its tests/.
 function(wsfuzz_add_layer layer)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;TESTS_USE;PROGRAMS")
-  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc library/*.cc)
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc library/*.cc
+       handshake/*.cc)
   file(GLOB tests tests/*_test.cc)
   list(REMOVE_ITEM sources ${arg_PROGRAMS})
   # A folder's time changes when a file joins or leaves it.
-  file(GLOB folders library tests)
+  file(GLOB folders handshake library tests)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
   add_library(wsfuzz_${layer} STATIC ${sources})
@@ -32,9 +33,11 @@ add_subdirectory(monitors)
 add_subdirectory(ipc)
 add_subdirectory(mutator)
 add_subdirectory(minimizer)
+add_subdirectory(suite)
+# Without the fuzzers, these make only the player, for running programs.
+add_subdirectory(executors)
+add_subdirectory(harness)
+add_subdirectory(adapters)
 if(WSFUZZ_BUILD_FUZZERS)
-  add_subdirectory(executors)
-  add_subdirectory(harness)
-  add_subdirectory(adapters)
   add_subdirectory(mutants)
 endif()

@@ -6,7 +6,7 @@
 
 namespace wsfuzz {
 
-// A set of the values of an enumeration that has at most 32.
+// A set of the values of an enumeration that has at most 64.
 template <typename Enum>
 class EnumSet {
  public:
@@ -15,14 +15,15 @@ class EnumSet {
   }
 
   constexpr void Add(Enum member) { bits_ |= Bit(member); }
+  constexpr void Remove(Enum member) { bits_ &= ~Bit(member); }
   constexpr bool Has(Enum member) const { return (bits_ & Bit(member)) != 0; }
 
  private:
-  static constexpr uint32_t Bit(Enum member) {
-    return uint32_t{1} << static_cast<int>(member);
+  static constexpr uint64_t Bit(Enum member) {
+    return uint64_t{1} << static_cast<int>(member);
   }
 
-  uint32_t bits_ = 0;
+  uint64_t bits_ = 0;
 };
 
 }  // namespace wsfuzz

@@ -48,6 +48,11 @@ std::string Hex(ByteView bytes) {
   return hex;
 }
 
+bool IsHex(std::string_view word) {
+  return !word.empty() && word.find_first_not_of("0123456789abcdefABCDEF") ==
+                              std::string_view::npos;
+}
+
 std::string Spell(ByteView bytes) {
   if (PrintablePrefix(bytes) == bytes.size()) return Quote(bytes);
   // Binary data holds short printable stretches by chance.
@@ -71,10 +76,9 @@ std::string Spell(ByteView bytes) {
   return spelled;
 }
 
-std::string Excerpt(ByteView bytes) {
-  constexpr size_t kShown = 20;
-  if (bytes.size() <= kShown) return Spell(bytes);
-  return Cat(Spell(bytes.first(kShown)), "... (", bytes.size(), " bytes)");
+std::string Excerpt(ByteView bytes, size_t most) {
+  if (bytes.size() <= most) return Spell(bytes);
+  return Cat(Spell(bytes.first(most)), "... (", bytes.size(), " bytes)");
 }
 
 std::string_view TakeLine(std::string_view& text) {

@@ -44,12 +44,17 @@ std::string Cat(const Pieces&... pieces) {
 // Lower-case hex.
 std::string Hex(ByteView bytes);
 
+// Whether it is one or more hex digits, of either case.
+bool IsHex(std::string_view word);
+
 // Bytes as data of the text form: printable ASCII in quotes and all else in
 // hex, so that nothing in them can act on a terminal.
 std::string Spell(ByteView bytes);
 
 // As Spell(), cut short where it would not fit a line.
-std::string Excerpt(ByteView bytes);
+std::string Excerpt(ByteView bytes, size_t most = 20);
+// For a line of a head, which has a line to itself.
+inline constexpr size_t kShownOfLine = 72;
 
 // Removes the first line from `text`, and returns it without its end, which is
 // LF, CRLF or CR.

@@ -1,60 +1,118 @@
 # wsfuzz_add_adapter(NAME SOURCES file... [LIBRARIES library...]
 #                    [INSTRUMENT target...] [ENGINES libfuzzer|afl...]
-#                    [SANITIZERS list] [WAIVERS file] [EXCLUDE_FROM_ALL])
+#                    [SANITIZERS list] [WAIVERS file] [REGRESSIONS folder]
+#                    [EXCLUDE_FROM_ALL])
 #
 # Builds adapters/NAME/ENGINE.so in the build folder, for each engine. Target
-# NAME builds them all, and NAME_ENGINE one.
+# NAME builds them all, and NAME_ENGINE one. NAME_coverage builds the
+# coverage.so that `wsfuzz coverage` takes, and only when it is asked for.
 #
 # SOURCES get the engine's coverage and the sanitizers, by default
 # address,undefined. So do the sources of the library targets in INSTRUMENT,
 # which are compiled again for each engine. LIBRARIES are linked as they are.
+#
+# `wsfuzz regress` stores findings in the folder REGRESSIONS, and the test
+# NAME_regressions plays them with the program that WSFUZZ_COMMAND names.
 
 # The linter does not know cmake_path.
 # cmake-lint: disable=E1120,E1126
 
 cmake_policy(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/wsfuzz_instrument.cmake)
 
-# Compiles the sources of `library` into `module`, with the library's settings.
-function(wsfuzz_compile_into module library)
-  if(NOT TARGET ${library})
-    message(FATAL_ERROR "INSTRUMENT: no target ${library} is defined yet")
+# Adds the target NAME_KIND, which makes KIND.so with these options of the
+# compiler. It reads the arguments of wsfuzz_add_adapter.
+function(wsfuzz_add_module name kind)
+  set(module ${name}_${kind})
+  add_library(${module} MODULE)
+  set_target_properties(${module} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${kind} EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/adapters/${name})
+  target_link_libraries(${module} PRIVATE ${arg_LIBRARIES})
+  if(TARGET wsfuzz::endpoint)
+    target_link_libraries(${module} PRIVATE wsfuzz::endpoint)
+  else()
+    target_include_directories(${module} PRIVATE
+      ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include)
   endif()
-  get_target_property(type ${library} TYPE)
-  get_target_property(is_imported ${library} IMPORTED)
-  if(type STREQUAL "INTERFACE_LIBRARY")
-    target_link_libraries(${module} PRIVATE ${library})
-    return()
-  elseif(is_imported)
-    message(FATAL_ERROR "INSTRUMENT: ${library} is built already. Add its "
-                        "sources to this project, or name it in LIBRARIES.")
+  # The library's own symbols must win over any like-named in the harness.
+  target_link_options(${module} PRIVATE LINKER:-Bsymbolic-functions)
+  target_compile_options(${module} PRIVATE ${ARGN})
+  if(arg_INSTRUMENT)
+    wsfuzz_instrument(${module} "${arg_SOURCES}" "${arg_INSTRUMENT}")
+  else()
+    target_sources(${module} PRIVATE ${arg_SOURCES})
   endif()
+endfunction()
 
-  get_target_property(folder ${library} SOURCE_DIR)
-  get_property(sources TARGET ${library} PROPERTY SOURCES)
-  foreach(source IN LISTS sources)
-    if(NOT source MATCHES "^\\$<")
-      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
-    endif()
-    target_sources(${module} PRIVATE ${source})
-  endforeach()
-  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS
-          COMPILE_FEATURES)
-    set_property(TARGET ${module} APPEND PROPERTY ${property}
-                 $<TARGET_PROPERTY:${library},${property}>)
-  endforeach()
-  get_directory_property(definitions DIRECTORY ${folder} COMPILE_DEFINITIONS)
-  target_compile_definitions(${module} PRIVATE ${definitions})
-  get_target_property(standard ${library} CXX_STANDARD)
-  if(standard)
-    target_compile_features(${module} PRIVATE cxx_std_${standard})
+function(wsfuzz_add_engine name engine)
+  set(coverage_libfuzzer -fsanitize=fuzzer-no-link)
+  set(coverage_afl -fsanitize-coverage=trace-pc-guard,trace-cmp)
+  if(NOT DEFINED coverage_${engine})
+    message(FATAL_ERROR "The engines are libfuzzer and afl, not ${engine}")
   endif()
-  get_property(libraries TARGET ${library} PROPERTY LINK_LIBRARIES)
-  target_link_libraries(${module} PRIVATE ${libraries})
+  set(module ${name}_${engine})
+  wsfuzz_add_module(${name} ${engine} ${coverage_${engine}}
+    $<$<CONFIG:>:-O1> -gline-tables-only -fno-omit-frame-pointer)
+  add_dependencies(${name} ${module})
+  if(arg_SANITIZERS)
+    target_compile_options(${module} PRIVATE
+      -fsanitize=${arg_SANITIZERS} -fno-sanitize-recover=all)
+    target_link_options(${module} PRIVATE -fsanitize=${arg_SANITIZERS})
+  endif()
+  # Clang 17 changed how this check calls the sanitizer's runtime. That is the
+  # fuzzer's, which another clang may have built.
+  if(arg_SANITIZERS AND NOT arg_SANITIZERS MATCHES function)
+    target_compile_options(${module} PRIVATE -fno-sanitize=function)
+  endif()
+  if(arg_WAIVERS)
+    cmake_path(ABSOLUTE_PATH arg_WAIVERS)
+    target_compile_definitions(${module} PRIVATE
+      WSFUZZ_WAIVERS_FILE="${arg_WAIVERS}")
+    set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY
+                 OBJECT_DEPENDS ${arg_WAIVERS})
+  endif()
+endfunction()
+
+function(wsfuzz_add_coverage name)
+  set(arg_EXCLUDE_FROM_ALL TRUE)
+  # The counters then live in the profile's file, so a crash loses none.
+  wsfuzz_add_module(${name} coverage -O0 -fprofile-instr-generate
+    -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation")
+  target_link_options(${name}_coverage PRIVATE -fprofile-instr-generate)
+endfunction()
+
+function(wsfuzz_add_regressions name folder)
+  if(NOT libfuzzer IN_LIST arg_ENGINES)
+    message(FATAL_ERROR "REGRESSIONS needs libfuzzer among the ENGINES")
+  endif()
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  set(adapter ${CMAKE_BINARY_DIR}/adapters/${name})
+  # `wsfuzz regress` follows this link, from whichever folder it is called.
+  file(MAKE_DIRECTORY ${adapter})
+  file(CREATE_LINK ${folder} ${adapter}/regressions SYMBOLIC)
+
+  find_program(WSFUZZ_COMMAND wsfuzz HINTS ${wsfuzz_DIR}/../../../bin)
+  if(NOT WSFUZZ_COMMAND)
+    message(WARNING "The test ${name}_regressions will fail, as wsfuzz is not "
+                    "on the PATH. Name it with -DWSFUZZ_COMMAND=FILE.")
+  endif()
+  set(sanitizer address)
+  if(arg_SANITIZERS MATCHES memory)
+    set(sanitizer memory)
+  endif()
+  # A finding that was kept must fail the test, even if it breaks no MUST.
+  add_test(NAME ${name}_regressions
+           COMMAND ${WSFUZZ_COMMAND} check --strict --sanitizer ${sanitizer}
+                   --impl $<TARGET_FILE_DIR:${name}_libfuzzer> --seeds ${folder}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name}_regressions PROPERTIES
+    SKIP_REGULAR_EXPRESSION ": it holds no scenario yet")
 endfunction()
 
 function(wsfuzz_add_adapter name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "SANITIZERS;WAIVERS"
-                        "SOURCES;LIBRARIES;INSTRUMENT;ENGINES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL"
+    "SANITIZERS;WAIVERS;REGRESSIONS" "SOURCES;LIBRARIES;INSTRUMENT;ENGINES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "Expected wsfuzz_add_adapter(NAME SOURCES file...)")
   endif()
@@ -67,50 +125,13 @@ function(wsfuzz_add_adapter name)
   if(NOT "SANITIZERS" IN_LIST ARGN)
     set(arg_SANITIZERS address,undefined)
   endif()
-  set(coverage_libfuzzer -fsanitize=fuzzer-no-link)
-  set(coverage_afl -fsanitize-coverage=trace-pc-guard,trace-cmp)
 
   add_custom_target(${name} COMMENT "Built the adapter ${name}")
   foreach(engine IN LISTS arg_ENGINES)
-    if(NOT DEFINED coverage_${engine})
-      message(FATAL_ERROR "The engines are libfuzzer and afl, not ${engine}")
-    endif()
-    set(module ${name}_${engine})
-    add_library(${module} MODULE ${arg_SOURCES})
-    add_dependencies(${name} ${module})
-    set_target_properties(${module} PROPERTIES
-      PREFIX "" OUTPUT_NAME ${engine} EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL}
-      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/adapters/${name})
-    target_link_libraries(${module} PRIVATE ${arg_LIBRARIES})
-    if(TARGET wsfuzz::endpoint)
-      target_link_libraries(${module} PRIVATE wsfuzz::endpoint)
-    else()
-      target_include_directories(${module} PRIVATE
-        ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include)
-    endif()
-    # The library's own symbols must win over any like-named in the harness.
-    target_link_options(${module} PRIVATE LINKER:-Bsymbolic-functions)
-    target_compile_options(${module} PRIVATE ${coverage_${engine}}
-      $<$<CONFIG:>:-O1> -gline-tables-only -fno-omit-frame-pointer)
-    if(arg_SANITIZERS)
-      target_compile_options(${module} PRIVATE
-        -fsanitize=${arg_SANITIZERS} -fno-sanitize-recover=all)
-      target_link_options(${module} PRIVATE -fsanitize=${arg_SANITIZERS})
-    endif()
-    # Clang 17 changed how this check calls the sanitizer's runtime. That is the
-    # fuzzer's, which another clang may have built.
-    if(arg_SANITIZERS AND NOT arg_SANITIZERS MATCHES function)
-      target_compile_options(${module} PRIVATE -fno-sanitize=function)
-    endif()
-    foreach(library IN LISTS arg_INSTRUMENT)
-      wsfuzz_compile_into(${module} ${library})
-    endforeach()
-    if(arg_WAIVERS)
-      cmake_path(ABSOLUTE_PATH arg_WAIVERS)
-      target_compile_definitions(${module} PRIVATE
-        WSFUZZ_WAIVERS_FILE="${arg_WAIVERS}")
-      set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY
-                   OBJECT_DEPENDS ${arg_WAIVERS})
-    endif()
+    wsfuzz_add_engine(${name} ${engine})
   endforeach()
+  wsfuzz_add_coverage(${name})
+  if(arg_REGRESSIONS)
+    wsfuzz_add_regressions(${name} ${arg_REGRESSIONS})
+  endif()
 endfunction()

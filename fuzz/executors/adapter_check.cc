@@ -29,9 +29,10 @@ std::string_view MissingEntry(const wsfuzz_endpoint& endpoint) {
       {"connection.open", endpoint.connection.open != nullptr},
       {"connection.receive", endpoint.connection.receive != nullptr},
       {"connection.destroy", endpoint.connection.destroy != nullptr},
-      {"send", endpoint.send != nullptr},
+      {"send", endpoint.send || !TakesCalls(endpoint)},
       {"end_transport",
        endpoint.end_transport || !Declares(endpoint, WSFUZZ_TRAIT_EXACT)},
+      {"handshake->open", !endpoint.handshake || endpoint.handshake->open},
       {"decoder->open", !decoder || decoder->open},
       {"decoder->receive", !decoder || decoder->receive},
       {"decoder->destroy", !decoder || decoder->destroy},
@@ -51,7 +52,7 @@ std::string_view Contradiction(const wsfuzz_endpoint& endpoint) {
     return Declares(endpoint, a) && Declares(endpoint, b);
   };
   const bool has_range = endpoint.least_limit != 0 || endpoint.most_limit != 0;
-  if (endpoint.traits >= 2U * WSFUZZ_TRAIT_REPORTS_STATE) {
+  if (endpoint.traits >= 2U * WSFUZZ_TRAIT_LIMIT_EXCLUSIVE) {
     return "an unknown trait";
   }
   if (Declares(endpoint, WSFUZZ_TRAIT_EXACT) &&
@@ -67,6 +68,10 @@ std::string_view Contradiction(const wsfuzz_endpoint& endpoint) {
   }
   if (has_range && Declares(endpoint, WSFUZZ_TRAIT_NO_LIMIT)) {
     return "NO_LIMIT with a range of limits";
+  }
+  if (endpoint.traits >= WSFUZZ_TRAIT_LIMIT_PER_FRAME &&
+      Declares(endpoint, WSFUZZ_TRAIT_NO_LIMIT)) {
+    return "NO_LIMIT with a way of counting against the limit";
   }
   if (endpoint.most_limit != 0 && endpoint.most_limit < endpoint.least_limit) {
     return "a most_limit below its least_limit";
@@ -129,7 +134,7 @@ std::string_view MistakeInEvent(const wsfuzz_event* event, size_t most_consumed,
                                 bool is_of_decoder) {
   if (!event) return "a null event";
   const unsigned type = ValueOf(event->type);
-  if (type > WSFUZZ_EVENT_STALLED) return "an event of an unknown type";
+  if (type > WSFUZZ_EVENT_OPEN) return "an event of an unknown type";
   if (event->consumed > most_consumed) {
     return "more bytes consumed than the read holds";
   }

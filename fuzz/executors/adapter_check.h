@@ -16,6 +16,10 @@ constexpr bool Declares(const wsfuzz_endpoint& table, wsfuzz_trait trait) {
   return (table.traits & trait) != 0;
 }
 
+constexpr bool TakesCalls(const wsfuzz_endpoint& table) {
+  return (table.traits & (WSFUZZ_TRAIT_NO_CALLS | WSFUZZ_TRAIT_ECHOES)) == 0;
+}
+
 // `contents` are those of a shared object that this program is to load.
 std::string MistakeInBuild(std::string_view contents);
 

@@ -5,6 +5,27 @@
 #include "fuzz/base/visit.h"
 
 namespace wsfuzz {
+namespace {
+
+// Only a profile that takes no calls sets `most`, so no call lies in between.
+void JoinLaterReads(size_t most, Script& script) {
+  size_t joined = 0;
+  size_t joined_count = 0;
+  for (const auto& [size, count] : std::exchange(script.reads, {})) {
+    const size_t kept = std::min(count, most);
+    if (kept > 0) script.reads.push_back({size, kept});
+    most -= kept;
+    joined += size * (count - kept);
+    joined_count += count - kept;
+  }
+  if (joined > 0) script.reads.push_back({joined});
+  if (joined_count > 1) {
+    script.unplayed.push_back(
+        {kLaterCuts, "so many reads would take too long"});
+  }
+}
+
+}  // namespace
 
 std::string_view CallGate::WhyNot(const SendCall& call, ByteView received) {
   if (profile_.is_exact) return "";
@@ -24,12 +45,19 @@ std::string_view CallGate::WhyNot(const SendCall& call, ByteView received) {
 }
 
 std::string_view CallGate::WhyNotExpressible(const SendCall& call) const {
+  if (!profile_.Has(Capability::kTakesCalls)) {
+    return profile_.Lack({Capability::kTakesCalls});
+  }
   if (call.opcode == Opcode::kClose) {
     return call.code && IsDisputedCloseCode(*call.code)
                ? "libraries differ on whether this code may be sent"
                : "";
   }
-  if (IsControl(call.opcode)) return profile_.Lack({Capability::kSendsPings});
+  if (IsControl(call.opcode)) {
+    return profile_.Lack({call.opcode == Opcode::kPing
+                              ? Capability::kSendsPings
+                              : Capability::kSendsPongs});
+  }
   const bool is_whole = call.fin && StartsMessage(call.opcode);
   return is_whole ? "" : profile_.Lack({Capability::kSendsFragments});
 }
@@ -52,8 +80,19 @@ bool CallGate::IsOpenAfter(ByteView received) {
   return is_open_;
 }
 
+Settings FitToLibrary(const Profile& profile, Settings settings) {
+  if (profile.is_exact) return settings;
+  if (!profile.Has(Capability::kHandshake)) settings.handshake.reset();
+  if (settings.handshake) settings.handshake->limit = kDefaultHeadLimit;
+  settings.limit = profile.NearestLimit(settings.limit);
+  std::vector<Key>& keys = settings.keys;
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  if (keys.size() == 1) keys.push_back(OtherKey(keys[0]));
+  return settings;
+}
+
 Script FitToLibrary(const Profile& profile, Script script) {
-  script.settings.limit = profile.NearestLimit(script.settings.limit);
+  script.settings = FitToLibrary(profile, std::move(script.settings));
   CallGate gate(profile, script.settings);
   constexpr std::string_view kEnded = "the transport has ended";
   bool has_ended = false;
@@ -88,6 +127,9 @@ Script FitToLibrary(const Profile& profile, Script script) {
     if (reads.size * reads.count > 0 && offset <= script.wire.size()) {
       script.reads.push_back(reads);
     }
+  }
+  if (profile.most_reads != SIZE_MAX) {
+    JoinLaterReads(profile.most_reads, script);
   }
   return script;
 }

@@ -35,7 +35,11 @@ class CallGate {
   size_t between_messages_ = 0;  // The last such offset.
 };
 
-// `script` with a limit that the library can keep and the calls that it can
+// `settings` with a limit that the library can keep. An adapter may hand it the
+// keys, so those do not repeat often enough to break X-01.
+Settings FitToLibrary(const Profile& profile, Settings settings);
+
+// `script` with such settings and the calls that the library can
 // take, and without empty reads or anything after the transport's end. Its
 // `unplayed` says what was left out.
 Script FitToLibrary(const Profile& profile, Script script);

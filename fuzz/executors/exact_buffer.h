@@ -1,7 +1,7 @@
 // Memory for the code under test. Each block is a real allocation of exactly
 // its size, so that a sanitizer sees one byte too far. Small ones are used
-// again, since ASan's allocator costs more than most inputs do. For one thread
-// only.
+// again after a quarantine, since ASan's allocator costs more than most inputs
+// do. For one thread only.
 
 #ifndef WSFUZZ_FUZZ_EXECUTORS_EXACT_BUFFER_H_
 #define WSFUZZ_FUZZ_EXECUTORS_EXACT_BUFFER_H_
@@ -37,6 +37,9 @@ class ExactBuffer {
 
   // `bytes` must have the buffer's size.
   void Fill(ByteView bytes) { std::copy(bytes.begin(), bytes.end(), data()); }
+
+  // How much of the heap the blocks take that wait to be used again.
+  static size_t PooledBytes();
 
   uint8_t* data() const { return block_ + alignment_; }
   size_t size() const { return size_; }

@@ -2,6 +2,7 @@
 #define WSFUZZ_FUZZ_EXECUTORS_EXECUTOR_H_
 
 #include <span>
+#include <vector>
 
 #include "fuzz/trace/profile.h"
 #include "fuzz/trace/trace.h"
@@ -20,6 +21,10 @@ class Executor {
   // with the stream cut into `reads`.
   virtual Trace Play(const Script& script,
                      std::span<const Reads> reads) const = 0;
+
+  // Plays a scenario that has surroundings. Gives a side for each connection,
+  // in the order of their opening, whose script holds just what it was given.
+  virtual std::vector<Side> PlaySurrounded(const Scenario& scenario) const = 0;
 
   // Plays the steps on a client and a server, and then passes on what each has
   // sent until both are silent.

@@ -1,7 +1,5 @@
 #include "fuzz/executors/heap_probe.h"
 
-#include <sanitizer/allocator_interface.h>
-
 #include <cerrno>
 #include <cstddef>
 
@@ -10,6 +8,8 @@ thread_local uint64_t allocation_count = 0;
 }  // namespace
 
 #if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
+
+#include <sanitizer/allocator_interface.h>
 
 uint64_t wsfuzz::AllocationCount() {
   // The sanitizer takes the hooks only as a pair.

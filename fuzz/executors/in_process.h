@@ -14,8 +14,9 @@ class InProcessExecutor final : public Executor {
   const wsfuzz_endpoint& table() const { return table_; }
   const Profile& profile() const override { return profile_; }
 
-  // In session.cc, pair.cc and kernel_calls.cc.
+  // In session.cc, surroundings.cc, pair.cc and kernel_calls.cc.
   Trace Play(const Script& script, std::span<const Reads> reads) const override;
+  std::vector<Side> PlaySurrounded(const Scenario& scenario) const override;
   Pair PlayPair(const Scenario& scenario) const override;
   Trace PlayMask(const Settings& settings, ByteView bytes,
                  std::span<const Reads> reads, uint64_t offset) const override;

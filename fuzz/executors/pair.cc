@@ -55,9 +55,8 @@ class LiveSide {
  private:
   static Settings SettingsFor(const Profile& profile, Settings settings,
                               Role role) {
-    settings.limit = profile.NearestLimit(settings.limit);
     settings.role = role;
-    return settings;
+    return FitToLibrary(profile, std::move(settings));
   }
 
   // A Ping's bytes come back once more, and a failure adds one Close.

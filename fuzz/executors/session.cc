@@ -10,6 +10,7 @@
 #include "fuzz/base/visit.h"
 #include "fuzz/executors/adapter_check.h"
 #include "fuzz/executors/heap_probe.h"
+#include "fuzz/executors/meter.h"
 
 namespace wsfuzz {
 namespace {
@@ -51,21 +52,27 @@ void Session::Enter(Moment start, Moment end, Function function) {
   start_ = start;
   end_ = end;
   const uint64_t before = AllocationCount() - own_allocations_;
-  function();
+  {
+    const Meter::Scope scope(Meter::Scope::kUnderTest);
+    function();
+  }
   if (AllocationCount() - own_allocations_ != before && !trace_.allocated) {
     trace_.allocated = start;
   }
-  if (!unframed_.empty()) {
-    trace_.Add({Event::kSent, end}, std::exchange(unframed_, {}));
+  if (unframed_.size() > recorded_) {
+    trace_.Add({Event::kSent, end}, ByteView(unframed_).subspan(recorded_));
+    recorded_ = unframed_.size();
   }
 }
 
 template <typename Function>
 void Session::CalledBack(wsfuzz_host* host, Function function) {
   auto& session = *static_cast<Session*>(host);
-  const uint64_t before = AllocationCount();
+  const Meter::Scope scope(Meter::Scope::kHarness);
+  // This nests, when the function makes a call from a callback.
+  const uint64_t endpoints = AllocationCount() - session.own_allocations_;
   function(session);
-  session.own_allocations_ += AllocationCount() - before;
+  session.own_allocations_ = AllocationCount() - endpoints;
 }
 
 Session::Session(const InProcessExecutor& executor, const Settings& settings,
@@ -74,10 +81,16 @@ Session::Session(const InProcessExecutor& executor, const Settings& settings,
       is_exact_(executor.profile().is_exact),
       is_decoder_(RowOf(settings.target).examiner == Examiner::kDecoder),
       receiver_(is_decoder_ ? *endpoint_.decoder : endpoint_.connection),
-      config_(MakeConfig(settings, most_received)),
+      handshake_(settings.handshake
+                     ? std::make_unique<OpeningRecorder>(settings)
+                     : nullptr),
+      config_(MakeConfig(
+          settings,
+          most_received + (handshake_ ? handshake_->MostReceived() : 0))),
       alignment_(settings.alignment),
       stops_at_end_(!is_decoder_ &&
-                    !executor.profile().Has(Capability::kChecksState)) {
+                    !executor.profile().Has(Capability::kChecksState)),
+      checks_arguments_(executor.profile().Has(Capability::kChecksArguments)) {
   lent_.reserve(4);
   report = [](wsfuzz_host* host, const wsfuzz_event* event) {
     CalledBack(host, [&](Session& session) {
@@ -99,16 +112,41 @@ Session::Session(const InProcessExecutor& executor, const Settings& settings,
       });
     });
   };
-  Enter({}, {}, [&] { self_ = receiver_.open(&config_, this); });
+  if (handshake_) trace_.opening = handshake_->opening();
+  Enter({}, {}, [&] {
+    self_ = handshake_
+                ? endpoint_.handshake->open(&config_, handshake_->given(), this)
+                : receiver_.open(&config_, this);
+  });
   if (!self_) ExitOverSetup(Cat(endpoint_.name, "'s `open` returned null"));
 }
 
-Session::~Session() { receiver_.destroy(self_); }
+Session::~Session() {
+  const Meter::Scope scope(Meter::Scope::kUnderTest);
+  receiver_.destroy(self_);
+}
+
+bool Session::ShakeHands(ByteView joined) {
+  const BoundHead head = handshake_->BindHead(joined);
+  const ByteView received = AsBytes(trace_.opening->received);
+  size_t start = 0;
+  for (const size_t end : head.read_ends) {
+    const size_t frames = end == head.bytes.size() ? received.size() - end : 0;
+    const ExactBuffer buffer(received.subspan(start, end - start + frames),
+                             alignment_);
+    handshake_->BeginRead(std::exchange(start, end), end);
+    Enter({std::min<size_t>(frames, 1)}, {frames}, [&] {
+      if (!stopped_) receiver_.receive(self_, buffer.data(), buffer.size());
+    });
+  }
+  offset_ = received.size() - head.bytes.size();
+  handshake_->EndHead();
+  return head.is_complete;
+}
 
 void Session::Receive(ByteView wire, Reads reads) {
-  ExactBuffer buffer(reads.size, alignment_);
   for (size_t i = 0; i < reads.count; ++i) {
-    buffer.Fill(wire.subspan(offset_, reads.size));
+    const ExactBuffer buffer(wire.subspan(offset_, reads.size), alignment_);
     Enter({offset_ + std::min<size_t>(reads.size, 1)}, {offset_ + reads.size},
           [&] {
             if (!stopped_) {
@@ -120,16 +158,48 @@ void Session::Receive(ByteView wire, Reads reads) {
 }
 
 void Session::Make(const Call& call) {
-  const Moment now{offset_, ++calls_};
+  const Moment now{received(), ++calls_};
   Visit(
-      call.action,
-      [&](const SendCall& send) { MakeSend(send, now, call.step); },
+      call.action, [&](const SendCall& send) { MakeSend(send, now, call); },
       [&](const EndOfTransport& /*end*/) {
         if (!stopped_) Enter(now, now, [&] { endpoint_.end_transport(self_); });
+      },
+      [&](const Surrounding auto& /*no_input*/) {
+        if (const auto* block = std::get_if<Block>(&call.action)) {
+          SetRoom(block->room, now);
+        }
       });
 }
 
-void Session::MakeSend(const SendCall& call, Moment now, size_t step) {
+void Session::SetRoom(std::optional<uint64_t> room, Moment now) {
+  room_ = room;
+  if (!is_blocked()) return;
+  trace_.blockages.back().until = now;
+  Enter(now, now, [&] { endpoint_.resume_writing(self_); });
+}
+
+ByteView Session::Admit(const wsfuzz_event& write) {
+  // An adapter from before `resume_writing` has no field `taken`.
+  if (!room_ || !endpoint_.resume_writing || !write.taken) {
+    return {write.data, write.size};
+  }
+  const auto size = static_cast<size_t>(std::min<uint64_t>(write.size, *room_));
+  *room_ -= size;
+  *write.taken = size;
+  if (size < write.size && !is_blocked()) trace_.blockages.push_back({end_});
+  return {write.data, size};
+}
+
+std::string_view Session::WhySpared(const SendCall& call) const {
+  if (stopped_ || (stops_at_end_ && has_sent_close_)) {
+    return "the library has ended the connection";
+  }
+  return !IsControl(call.opcode) && has_refused_fragment_ && !checks_arguments_
+             ? "the library has refused a fragment"
+             : "";
+}
+
+void Session::MakeSend(const SendCall& call, Moment now, const Call& made) {
   const ExactBuffer data(call.data, alignment_);
   const wsfuzz_call request{.opcode = static_cast<uint8_t>(call.opcode),
                             .fin = call.fin,
@@ -138,10 +208,18 @@ void Session::MakeSend(const SendCall& call, Moment now, size_t step) {
                             .data = data.data(),
                             .size = data.size()};
   bool accepted = false;
-  if (!stopped_ && !(stops_at_end_ && has_sent_close_)) {
-    Enter(now, now, [&] { accepted = endpoint_.send(self_, &request); });
-  } else {
-    trace_.steps_after_end.push_back(step);
+  const bool is_data = !IsControl(call.opcode);
+  if (stopped_ || (stops_at_end_ && has_sent_close_) || is_shaking_hands()) {
+    trace_.steps_after_end.push_back(made.step);
+  } else if (WhySpared(call).empty()) {
+    const auto send =
+        made.is_from_callback ? endpoint_.send_from_callback : endpoint_.send;
+    Enter(now, now, [&] { accepted = send(self_, &request); });
+    has_refused_fragment_ |=
+        !accepted && is_data && !(call.fin && StartsMessage(call.opcode));
+  }
+  if (!trace_.changed_data && !Equal(data.view(), call.data)) {
+    trace_.changed_data = now;
   }
   if (!accepted) trace_.Add({Event::kRefused, now});
 }
@@ -149,7 +227,8 @@ void Session::MakeSend(const SendCall& call, Moment now, size_t step) {
 void Session::Check(const wsfuzz_event* event) const {
   // An exact endpoint's count is the library's own, and for monitors to judge.
   const std::string_view mistake = MistakeInEvent(
-      event, is_exact_ ? SIZE_MAX : end_.offset - offset_, is_decoder_);
+      event, is_exact_ ? SIZE_MAX : head_in_read() + end_.offset - offset_,
+      is_decoder_);
   if (!mistake.empty()) {
     ExitOverSetup(Cat(endpoint_.name, "'s adapter reported ", mistake, ", at ",
                       Describe(end_)));
@@ -157,7 +236,8 @@ void Session::Check(const wsfuzz_event* event) const {
   // These may be the library's own doing, so they must leave a reproducer.
   if (event->size > PTRDIFF_MAX || (!event->data && event->size != 0)) {
     std::fputs(
-        "wsfuzz: an event has a negative size, or no data for its size\n",
+        "wsfuzz: impossible event: the library reported a negative size, or no "
+        "data for its size\n",
         stderr);
     std::abort();
   }
@@ -170,25 +250,39 @@ void Session::Note(const wsfuzz_event& event) {
         (event.type == WSFUZZ_EVENT_STATE && event.state == WSFUZZ_CLOSED);
   }
   Moment at = end_;
-  if (event.consumed != 0 && event.consumed < end_.offset - offset_) {
-    at.offset = offset_ + event.consumed;
+  const size_t consumed =
+      event.consumed - std::min(event.consumed, head_in_read());
+  if (event.consumed != 0 && consumed < end_.offset - offset_) {
+    at.offset = offset_ + consumed;
   }
   const ByteView data(event.data, event.size);
   switch (event.type) {
     case WSFUZZ_EVENT_TEXT:
     case WSFUZZ_EVENT_BINARY:
+      Add(event, {static_cast<Event>(event.type), at}, data);
+      if (on_message_) on_message_();
+      return;
     case WSFUZZ_EVENT_PING:
     case WSFUZZ_EVENT_PONG:
-      return trace_.Add({static_cast<Event>(event.type), at}, data);
+      return Add(event, {static_cast<Event>(event.type), at}, data);
     case WSFUZZ_EVENT_CLOSE:
-      return trace_.Add({Event::kClose, at, event.code}, data);
+      return Add(event, {Event::kClose, at, event.code}, data);
     case WSFUZZ_EVENT_FAIL:
-      return trace_.Add(
-          {Event::kFail, at, event.code, FindId(event.rule ? event.rule : "")});
+      return Add(event, {Event::kFail, at, event.code,
+                         FindId(event.rule ? event.rule : "")});
     case WSFUZZ_EVENT_SENT:
-      return NoteSent(at, data);
+      if (!handshake_) return NoteSent(at, Admit(event));
+      if (const ByteView rest = handshake_->TakeWrite(event.consumed, data);
+          !rest.empty()) {
+        NoteSent(at, rest);
+      }
+      return;
+    case WSFUZZ_EVENT_OPEN:
+      // An adapter may report it for a connection that was open already.
+      if (is_shaking_hands()) Add(event, {Event::kOpen}, data);
+      return;
     case WSFUZZ_EVENT_STATE:
-      return trace_.Add({.event = Event::kState,
+      return Add(event, {.event = Event::kState,
                          .at = at,
                          .state = static_cast<State>(event.state)});
     case WSFUZZ_EVENT_PAYLOAD:
@@ -202,6 +296,12 @@ void Session::Note(const wsfuzz_event& event) {
   }
 }
 
+void Session::Add(const wsfuzz_event& event, const Record& record,
+                  ByteView data) {
+  if (is_shaking_hands()) return handshake_->Note(event.consumed, record, data);
+  trace_.Add(record, data);
+}
+
 void Session::NoteSent(Moment at, ByteView piece) {
   if (is_exact_) return trace_.Add({Event::kSent, at}, piece);
   Append(unframed_, piece);
@@ -210,7 +310,9 @@ void Session::NoteSent(Moment at, ByteView piece) {
     const auto [header, payload, is_whole] = TakeFrame(rest);
     if (!is_whole) break;
     const size_t size = header.size() + payload.size();
-    trace_.Add({Event::kSent, at}, ByteView(unframed_).subspan(framed, size));
+    trace_.Add({Event::kSent, at}, ByteView(unframed_)
+                                       .subspan(framed, size)
+                                       .subspan(std::exchange(recorded_, 0)));
     has_sent_close_ |= header.opcode == Opcode::kClose;
     framed += size;
   }
@@ -228,7 +330,16 @@ Trace InProcessExecutor::Play(const Script& script,
       session.Make(*call);
     }
   };
+  size_t joined = 0;
+  if (script.settings.handshake) {
+    joined = JoinedSize(script, reads);
+    if (!session.ShakeHands(ByteView(script.wire).first(joined))) {
+      for (const Call& each : script.calls) session.Make(each);
+      return session.TakeTrace();
+    }
+  }
   for (Reads run : reads) {
+    if (std::exchange(joined, 0) > 0) --run.count;
     while (run.count > 0) {
       make_due_calls();
       Reads before_call = run;

@@ -1,7 +1,7 @@
 wsfuzz_add_layer(harness PROGRAMS engine_features.cc entry.cc player.cc
   USES wsfuzz_executors wsfuzz_ipc wsfuzz_core_adapter ${CMAKE_DL_LIBS}
-  TESTS_USE wsfuzz_mutator wsfuzz_test_support)
-if(WSFUZZ_MODEL)
+  TESTS_USE wsfuzz_minimizer wsfuzz_mutator wsfuzz_test_support GTest::gmock)
+if(WSFUZZ_BUILD_FUZZERS AND WSFUZZ_MODEL)
   target_link_libraries(wsfuzz_harness PUBLIC wsfuzz_model)
   target_compile_definitions(wsfuzz_harness PUBLIC WSFUZZ_WITH_MODEL=1)
 endif()
@@ -9,6 +9,13 @@ endif()
 set(program_libraries wsfuzz_harness wsfuzz_warnings wsfuzz_sanitizers)
 add_executable(wsfuzz_player player.cc)
 target_link_libraries(wsfuzz_player PRIVATE ${program_libraries})
+if(NOT WSFUZZ_BUILD_FUZZERS)
+  # This player waits for a socket, so it had better be quick to build.
+  foreach(target wsfuzz_executors wsfuzz_harness wsfuzz_player)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+  return()
+endif()
 
 add_library(wsfuzz_engine STATIC engine_features.cc)
 target_link_libraries(wsfuzz_engine PUBLIC

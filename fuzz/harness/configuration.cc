@@ -9,7 +9,9 @@
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/adapter_check.h"
 #include "fuzz/executors/in_process.h"
+#include "fuzz/executors/relayed.h"
 #include "fuzz/ipc/environment.h"
+#include "fuzz/ipc/relay.h"
 
 #if WSFUZZ_WITH_MODEL
 #include "lean-model/shim/model_endpoint.h"
@@ -71,7 +73,8 @@ void LoadAdapter(const char* path, Configuration& config) {
 }  // namespace
 
 bool Configuration::Waives(const Violation& violation) const {
-  return waivers.Find(violation.Signature(), violation.level) != nullptr;
+  return waivers.Find(violation.Signature(), violation.level,
+                      violation.aliases) != nullptr;
 }
 
 bool Configuration::Knows(const Violation& violation) const {
@@ -85,6 +88,8 @@ Configuration ConfigurationFromEnvironment() {
   if (!name || std::string_view(name) == "core") {
     SetImplementation("the adapter", wsfuzz_get_endpoint(), wsfuzz_waivers,
                       config);
+  } else if (std::string_view(name).starts_with(kRelayPrefix)) {
+    config.impl = std::make_shared<RelayedExecutor>(name + kRelayPrefix.size());
   } else if (std::string_view(name) != "model") {
     LoadAdapter(name, config);
   } else {

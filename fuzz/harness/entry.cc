@@ -22,6 +22,7 @@ constexpr wsfuzz::Target kTarget =
     *wsfuzz::FindByName<wsfuzz::Target>(wsfuzz::kTargetNames, WSFUZZ_TARGET);
 
 std::optional<wsfuzz::Harness> harness;
+uint64_t mutation_count = 0;
 
 size_t MutateBytes(uint8_t* data, size_t size, size_t max_size) {
   size = LLVMFuzzerMutate(data, size, max_size);
@@ -55,9 +56,13 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
   if (!harness->mutates_structure()) {
     return LLVMFuzzerMutate(data, size, max_size);
   }
+  // It is the count that lets large inputs in.
+  if (harness->affords_large_inputs()) ++mutation_count;
   wsfuzz::Random random(seed);
   return CopyOut(wsfuzz::Mutate({data, size}, kTarget, max_size, random,
-                                LLVMFuzzerMutate ? MutateBytes : nullptr),
+                                LLVMFuzzerMutate ? MutateBytes : nullptr,
+                                {harness->learnt_sizes(), mutation_count,
+                                 harness->plays_handshake()}),
                  data);
 }
 

@@ -1,11 +1,20 @@
 #include "fuzz/harness/examine.h"
 
 #include "fuzz/base/strings.h"
+#include "fuzz/executors/call_gate.h"
+#include "fuzz/harness/cost_probe.h"
 #include "fuzz/harness/examiners.h"
+#include "fuzz/harness/surroundings.h"
+#include "fuzz/monitors/resources.h"
+#include "fuzz/scenario/bulk.h"
 #include "fuzz/trace/difference.h"
+#include "fuzz/trace/opening.h"
 
 namespace wsfuzz {
 namespace {
+
+// The model has no path that only a larger input takes, and it is slow.
+constexpr uint64_t kLargestGuidedByModel = 8 << 10;
 
 // The model is proved to have the properties. So a violation in its trace is a
 // bug in the monitors, and must not be blamed on the code under test.
@@ -34,36 +43,42 @@ void CompareWithModel(const Configuration& config, const Scenario& scenario,
   const std::vector<Trace> expected =
       PlayUnjudged(*config.model, scenario, outcome.sides[0].script);
   for (size_t i = 0; i < expected.size(); ++i) {
-    const Trace& trace = outcome.sides[i].trace;
-    std::optional<Difference> difference = FirstDifference(trace, expected[i]);
+    const Trace& whole = outcome.sides[i].trace;
+    const bool is_in_opening =
+        whole.opening &&
+        FirstDifference(whole.opening->trace, expected[i].opening->trace);
+    const Trace& trace = is_in_opening ? whole.opening->trace : whole;
+    const Trace& right =
+        is_in_opening ? expected[i].opening->trace : expected[i];
+    std::optional<Difference> difference = FirstDifference(trace, right);
     // The model's connection delivers whole messages and streams nothing.
     if (!difference && examiner == Examiner::kDecoder) {
-      difference = StreamedDifference(trace, expected[i]);
+      difference = StreamedDifference(trace, right);
     }
     if (!difference) continue;
     outcome.comparison =
-        SideBySide(*difference, trace, config.impl->profile().name, expected[i],
+        SideBySide(*difference, trace, config.impl->profile().name, right,
                    config.model->profile().name);
-    if (examiner != Examiner::kPair || outcome.verdict.clean()) {
+    if ((examiner != Examiner::kPair && !whole.opening) ||
+        outcome.verdict.clean()) {
       outcome.verdict.Add({Id::kDiff, difference->at, difference->field,
-                           Describe(expected[i], difference->at),
+                           Describe(right, difference->at),
                            Describe(trace, difference->at)});
     }
     return;
   }
 }
 
-}  // namespace
-
-Outcome Examine(const Configuration& config, const Scenario& scenario,
-                FeatureSink hit_feature) {
+Outcome ExamineBehaviour(const Configuration& config, const Scenario& scenario,
+                         FeatureSink hit_feature) {
   Outcome outcome;
   const bool is_exact = config.impl->profile().is_exact;
   if (!is_exact && RowOf(scenario.settings.target).has_connection()) {
     outcome.sides = PlayAndJudgeLibrary(*config.impl, scenario, outcome.verdict,
                                         hit_feature);
     // Only for its coverage, which guides where a library has none.
-    if (config.model && hit_feature) {
+    if (config.model && hit_feature &&
+        ExpandedSize(scenario) <= kLargestGuidedByModel) {
       PlayUnjudged(*config.model, scenario, outcome.sides[0].script);
     }
     return outcome;
@@ -77,12 +92,66 @@ Outcome Examine(const Configuration& config, const Scenario& scenario,
     return outcome;
   }
   if (!config.model) return outcome;
+  if (hit_feature && IsHeavy(outcome.sides[0].script)) return outcome;
   if (is_exact) CompareWithModel(config, scenario, outcome);
   // If the verdict is clean, the model's trace was equal and needs no judging.
   if (!outcome.verdict.clean()) {
     Verdict of_model;
     PlayAndJudge(*config.model, scenario, of_model);
     if (!of_model.clean()) outcome.verdict = AsDisagreement(of_model);
+  }
+  return outcome;
+}
+
+Outcome Unplayed(const Scenario& scenario) {
+  Script script{.settings = scenario.settings};
+  for (size_t i = 0; i < scenario.steps.size(); ++i) {
+    script.unplayed.push_back({i, "its work would take too long (R-03)"});
+  }
+  return {.sides = {{script}}};
+}
+
+}  // namespace
+
+Outcome Examine(const Configuration& config, const Scenario& scenario,
+                FeatureSink hit_feature) {
+  if (PlaysSurroundings(*config.impl, scenario)) {
+    return ExamineSurrounded(config, scenario, hit_feature);
+  }
+  const Profile& profile = config.impl->profile();
+  if (scenario.settings.handshake && !profile.Has(Capability::kHandshake)) {
+    Scenario open = scenario;
+    open.settings.handshake.reset();
+    Outcome outcome = Examine(config, open, hit_feature);
+    outcome.sides[0].script.unplayed.push_back(
+        {kWholeHandshake, profile.Lack({Capability::kHandshake})});
+    return outcome;
+  }
+  const TargetRow& row = RowOf(scenario.settings.target);
+  if (!row.has_connection() || scenario.settings.handshake ||
+      !profile.Has(Capability::kInProcess)) {
+    return ExamineBehaviour(config, scenario, hit_feature);
+  }
+  // The model is no library: it keeps whatever makes its proofs simple.
+  const bool is_probed =
+      row.examiner == Examiner::kConnection && config.impl != config.model;
+  const bool is_fuzzing = hit_feature != nullptr;
+  // A heavy script is probed first, in case it would hang.
+  std::optional<CostReport> costs;
+  if (is_probed && ExpandedSize(scenario) > kLargestGuidedByModel) {
+    const Script script = FitToLibrary(profile, Expand(scenario));
+    if (IsHeavy(script)) costs = ProbeCosts(config, script, is_fuzzing);
+  }
+  Outcome outcome = costs && costs->is_prohibitive
+                        ? Unplayed(scenario)
+                        : ExamineBehaviour(config, scenario, hit_feature);
+  Verdict& verdict = outcome.verdict;
+  for (const Side& side : outcome.sides) JudgeSentData(profile, side, verdict);
+  if (!is_probed || HasGraveViolation(verdict)) return outcome;
+  if (!costs) costs = ProbeCosts(config, outcome.sides[0].script, is_fuzzing);
+  for (const Id id : costs->exercised) verdict.CountExercised(id);
+  for (Violation& violation : costs->violations) {
+    AddResourceViolation(profile, std::move(violation), verdict);
   }
   return outcome;
 }

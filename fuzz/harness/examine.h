@@ -14,14 +14,18 @@
 namespace wsfuzz {
 
 struct Outcome {
-  std::vector<Side> sides;  // One, or a pair's server and client.
+  std::vector<Side> sides;  // Each connection, or a pair's server and client.
+  // Of several connections, the one that shows the first finding.
+  size_t accused = 0;
   Verdict verdict;
   // Where the implementation differs from the model, side by side. Empty if
   // nowhere.
   std::string comparison;
 };
 
-// `scenario` must be aimed at a target that the implementation serves.
+// `scenario` must be aimed at a target that the implementation serves. Only a
+// fuzzer gives `hit_feature`. It plays a heavy script in no other cuts, and not
+// on the model.
 Outcome Examine(const Configuration& config, const Scenario& scenario,
                 FeatureSink hit_feature = nullptr);
 

@@ -4,6 +4,7 @@
 
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/variants.h"
+#include "fuzz/scenario/bulk.h"
 
 namespace wsfuzz {
 namespace {
@@ -15,15 +16,13 @@ void ExamineReceiver(const Executor& executor, const Side& side,
   const Script& script = side.script;
   const Examiner examiner = RowOf(script.settings.target).examiner;
   const bool is_decoder = examiner == Examiner::kDecoder;
-  const ReferenceParse parse = ParseRun(
-      script, side.trace,
-      {.frames_only = is_decoder, .leeway = !executor.profile().is_exact});
+  const ReferenceParse parse = ParseRun(script, side.trace, is_decoder);
 
   if (hit_feature) CoverProtocol(script, parse, hit_feature);
 
   std::vector<Variant> recuts;
   std::optional<Trace> without_controls;
-  if (examiner != Examiner::kPair) {
+  if (examiner != Examiner::kPair && !(hit_feature && IsHeavy(script))) {
     for (const Recut& recut : RecutsOf(script, parse, /*many=*/is_decoder)) {
       recuts.push_back({recut.how, executor.Play(script, recut.reads)});
     }
@@ -104,6 +103,9 @@ std::vector<Trace> PlayUnjudged(const Executor& executor,
 std::vector<Side> PlayAndJudge(const Executor& executor,
                                const Scenario& scenario, Verdict& verdict,
                                FeatureSink hit_feature) {
+  if (scenario.settings.handshake) {
+    return {PlayAndJudgeHandshake(executor, scenario, verdict, hit_feature)};
+  }
   std::vector<Side> sides;
   const auto play_one_side = [&]() -> const Side& {
     Side& side = sides.emplace_back(Side{Expand(scenario)});

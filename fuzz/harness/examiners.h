@@ -28,6 +28,10 @@ std::vector<Side> PlayAndJudgeLibrary(const Executor& executor,
 std::vector<Trace> PlayUnjudged(const Executor& executor,
                                 const Scenario& scenario, const Script& script);
 
+// For a scenario with a handshake, on any endpoint (handshake/examiner.cc).
+Side PlayAndJudgeHandshake(const Executor& executor, const Scenario& scenario,
+                           Verdict& verdict, FeatureSink hit_feature);
+
 }  // namespace wsfuzz
 
 #endif  // WSFUZZ_FUZZ_HARNESS_EXAMINERS_H_

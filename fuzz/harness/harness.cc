@@ -105,11 +105,18 @@ void Harness::FuzzScenario(ByteView input) {
   tally_->on_path[static_cast<size_t>(path)] +=
       config_.impl->profile().kernel_paths.Has(path);
 
+  std::optional<Meter> meter;
+  learnt_.MaybeWatch(scenario, meter);
   Outcome outcome = Examine(config_, scenario, hit_feature_);
+  if (meter) learnt_.Learn(meter->sizes());
+  meter.reset();
   for (size_t i = 0; i < kPropertyCount; ++i) {
     tally_->exercised[i] += outcome.verdict.exercised()[i];
   }
   if (outcome.verdict.clean()) return;
+  for (const Violation& violation : outcome.verdict.violations()) {
+    CountObscured(violation.aliases, tally_->obscured);
+  }
   for (const Violation& waived : outcome.verdict.SetAside(
            [&](const Violation& of) { return config_.Waives(of); })) {
     CountWaived(waived);
@@ -127,7 +134,7 @@ void Harness::CountWaived(const Violation& waived) {
   const std::string signature = waived.Signature();
   const std::vector<Waiver>& waivers = config_.waivers.entries;
   for (size_t i = 0; i < waivers.size(); ++i) {
-    if (waivers[i].Matches(signature, waived.level)) {
+    if (waivers[i].Concerns(signature, waived.level, waived.aliases)) {
       tally_->has_matched[i % tally_->has_matched.size()] = 1;
     }
   }

@@ -10,6 +10,7 @@
 #include "fuzz/base/bytes.h"
 #include "fuzz/harness/configuration.h"
 #include "fuzz/harness/leak_watch.h"
+#include "fuzz/harness/learnt_sizes.h"
 #include "fuzz/harness/protocol_coverage.h"
 #include "fuzz/ipc/tally.h"
 #include "fuzz/scenario/settings.h"
@@ -21,7 +22,14 @@ class Harness {
   // Sets itself up from the environment, or exits with status 2.
   Harness(Target target, FeatureSink hit_feature);
 
+  bool plays_handshake() const {
+    return config_.impl->profile().Has(Capability::kHandshake);
+  }
   bool mutates_structure() const { return baseline_.empty(); }
+  bool affords_large_inputs() const {
+    return config_.impl->profile().Has(Capability::kInProcess);
+  }
+  std::span<const uint64_t> learnt_sizes() const { return learnt_.sizes(); }
 
   // Aborts on a finding that is neither known nor waived.
   void Fuzz(ByteView input);
@@ -38,6 +46,7 @@ class Harness {
   std::string_view baseline_;
   Configuration config_;
   LeakWatch leak_watch_;
+  LearntSizes learnt_;
   std::optional<KernelPath> forced_kernels_;
   Tally unwatched_tally_;
   Tally* tally_ = &unwatched_tally_;

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 
+#include "fuzz/executors/exact_buffer.h"
 #include "fuzz/harness/configuration.h"
 
 // Absent from a build without the sanitizer.
@@ -51,7 +52,9 @@ class LeakWatch {
   using Clock = std::chrono::steady_clock;
 
   size_t HeapBytes() const {
-    return is_on_ ? __sanitizer_get_current_allocated_bytes() : 0;
+    return is_on_ ? __sanitizer_get_current_allocated_bytes() -
+                        ExactBuffer::PooledBytes()
+                  : 0;
   }
 
   bool is_on_;

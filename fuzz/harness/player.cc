@@ -7,15 +7,22 @@
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/executors/call_gate.h"
 #include "fuzz/harness/examine.h"
+#include "fuzz/harness/examiners.h"
 #include "fuzz/harness/leak_watch.h"
+#include "fuzz/harness/surroundings.h"
 #include "fuzz/harness/timeline.h"
 #include "fuzz/ipc/result.h"
 #include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/lift.h"
+#include "fuzz/scenario/strands.h"
 #include "fuzz/scenario/text_form.h"
+#include "fuzz/trace/opening.h"
 
 namespace wsfuzz {
 namespace {
@@ -62,6 +69,9 @@ Result Sorted(const Configuration& config, Verdict& verdict) {
 
 std::string StepText(const Scenario& scenario, size_t step) {
   if (step == kLaterBytes) return "the bytes after eof";
+  if (step == kLaterCuts) return "the later cuts";
+  if (step == kWholeHandshake) return "the handshake";
+  if (step == kAllSteps) return "the frames";
   constexpr size_t kLongest = 60;
   const std::string line =
       WriteStep(scenario.steps[step], scenario.settings.target);
@@ -82,7 +92,73 @@ std::vector<NotPlayed> StepsNotPlayed(const Scenario& scenario,
   for (const auto& [step, reason] : reasons) {
     steps.push_back({StepText(scenario, step), Cat(reason)});
   }
+  for (const auto& [script, trace] : sides) {
+    if (const std::optional<Caveat>& cut = trace.unforced_cut) {
+      steps.push_back({Cat("the cut after byte ", cut->offset), cut->reason});
+    }
+    if (const std::optional<Caveat>& doubt = trace.inconclusive) {
+      steps.push_back({Cat("all after byte ", doubt->offset), doubt->reason});
+    }
+    if (trace.opening && trace.opening->trace.inconclusive) {
+      steps.push_back(
+          {"the handshake", trace.opening->trace.inconclusive->reason});
+    }
+  }
   return steps;
+}
+
+std::vector<std::string> TitlesOfSides(const Scenario& scenario) {
+  if (Plays(scenario.settings.target, Pass{})) {
+    return {"The server", "The client"};
+  }
+  std::vector<std::string> titles;
+  std::set<uint8_t> seen;
+  const Braid braid(scenario.steps);
+  titles.reserve(braid.strands.size());
+  for (const Strand& strand : braid.strands) {
+    titles.push_back(
+        Cat("Connection ", strand.connection + 1,
+            seen.insert(strand.connection).second ? "" : ", opened again"));
+  }
+  return titles;
+}
+
+// The runs that show the violations: the scenario's own, or variants of it.
+void ShowRuns(const Scenario& scenario, const Outcome& outcome,
+              Result& result) {
+  const std::vector<Side>& own = outcome.sides;
+  const bool is_pair = Plays(scenario.settings.target, Pass{});
+  std::vector<Violation> all = result.violations;
+  all.insert(all.end(), result.waived.begin(), result.waived.end());
+  std::set<const Side*> shown;
+  const auto show_own = [&](std::optional<Moment> focus) {
+    if (shown.size() > 1) result.timeline += "  The scenario itself:\n";
+    const std::vector<std::string> titles = TitlesOfSides(scenario);
+    for (size_t i = 0; i < own.size(); ++i) {
+      if (own.size() > 1) result.timeline += Cat("  ", titles[i], ":\n");
+      result.timeline +=
+          Timeline(own[i], i == outcome.accused ? focus : std::nullopt);
+    }
+  };
+  if (all.empty()) show_own(std::nullopt);
+  for (const Violation& violation : all) {
+    if (!shown.insert(violation.variant.get()).second) continue;
+    if (!violation.variant) {
+      show_own(result.violations.empty() ? std::nullopt
+                                         : std::optional(violation.at));
+      continue;
+    }
+    result.timeline +=
+        Cat("  ", violation.Signature(),
+            " shows in this variant of the scenario:\n",
+            Indent(WriteTextForm(Lift(violation.variant->script)), "    "));
+    result.timeline += Timeline(*violation.variant, violation.at);
+  }
+  if (!result.violations.empty() && all[0].variant) {
+    return result.traces.push_back(all[0].variant->trace);
+  }
+  if (!is_pair) return result.traces.push_back(own[outcome.accused].trace);
+  for (const Side& side : own) result.traces.push_back(side.trace);
 }
 
 Result Answer(const Configuration& config, ByteCursor request) {
@@ -92,20 +168,23 @@ Result Answer(const Configuration& config, ByteCursor request) {
       DecodeEngineForm(request.Rest(), std::nullopt, kTextFormBound);
   const Target target = scenario.settings.target;
   RequireTarget(config, target);
+  const Profile& profile = config.impl->profile();
+  if (kind == RequestKind::kOwnRun && !profile.is_exact &&
+      RowOf(target).has_connection()) {
+    if (PlaysSurroundings(*config.impl, scenario)) {
+      config.impl->PlaySurrounded(scenario);
+    } else {
+      PlayUnjudged(*config.impl, scenario,
+                   FitToLibrary(profile, Expand(scenario)));
+    }
+    return {};
+  }
   Outcome outcome = Examine(config, scenario);
   Result result = Sorted(config, outcome.verdict);
-  if (kind == RequestKind::kVerdict) return result;
+  if (kind != RequestKind::kEverything) return result;
 
   result.not_played = StepsNotPlayed(scenario, outcome.sides);
-  std::optional<Moment> focus;
-  if (!result.violations.empty()) focus = result.violations[0].at;
-  for (Side& side : outcome.sides) {
-    if (outcome.sides.size() > 1) {
-      result.timeline += Cat("  The ", Name(side.script.settings.role), ":\n");
-    }
-    result.timeline += Timeline(side, focus);
-    result.traces.push_back(std::move(side.trace));
-  }
+  ShowRuns(scenario, outcome, result);
   result.comparison = std::move(outcome.comparison);
   return result;
 }
@@ -113,6 +192,7 @@ Result Answer(const Configuration& config, ByteCursor request) {
 }  // namespace
 }  // namespace wsfuzz
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that is a crash like any other.
 int main() {
   // What the code under test prints must not mix with the answers.
   std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");

@@ -7,7 +7,16 @@
 namespace wsfuzz {
 namespace {
 
-enum class Facet { kFrame, kNeighbours, kCut, kFault, kCall, kInterruption };
+enum class Facet {
+  kFrame,
+  kNeighbours,
+  kCut,
+  kFault,
+  kCall,
+  kInterruption,
+  kFlaw,
+  kOpening
+};
 
 template <typename... Parts>
 size_t Feature(Facet facet, Parts... parts) {
@@ -56,9 +65,9 @@ void CoverFrames(const Script& script, const ReferenceParse& parse,
   }
   if (const std::optional<Fault>& fault = parse.received.fault) {
     const Opcode opcode = fault->header.opcode;
-    hit(Feature(Facet::kFault, fault->rule,
-                StateBefore(parse, {fault->earliest}), IsControl(opcode),
-                opcode == Opcode::kContinuation, previous >= 0));
+    hit(Feature(Facet::kFault, fault->rule, StateBefore(parse, {fault->offset}),
+                IsControl(opcode), opcode == Opcode::kContinuation,
+                previous >= 0));
   }
 }
 
@@ -99,6 +108,19 @@ void CoverProtocol(const Script& script, const ReferenceParse& parse,
   CoverFrames(script, parse, hit);
   CoverCuts(script, parse, hit);
   CoverCalls(script, parse, hit);
+}
+
+void CoverHandshake(const Script& script, const OpeningVerdict& verdict,
+                    FeatureSink hit) {
+  // A flaw tells most when it is the only one.
+  if (verdict.flaws.size() == 1) {
+    const uint64_t hash = StableHash(AsBytes(verdict.flaws[0]));
+    hit(Feature(Facet::kFlaw, hash, hash >> 8));
+  }
+  for (const Id id : verdict.exercised) {
+    hit(Feature(Facet::kOpening, id, verdict.frames_follow,
+                verdict.frames_follow && JoinedSize(script, script.reads) > 0));
+  }
 }
 
 }  // namespace wsfuzz

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 
+#include "fuzz/monitors/handshake/judge.h"
 #include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/script.h"
 
@@ -19,6 +20,9 @@ using FeatureSink = void (*)(size_t feature);
 
 void CoverProtocol(const Script& script, const ReferenceParse& parse,
                    FeatureSink hit);
+
+void CoverHandshake(const Script& script, const OpeningVerdict& verdict,
+                    FeatureSink hit);
 
 // Adds a protocol feature to the coverage of the current input, for the engine
 // that this program is linked with.

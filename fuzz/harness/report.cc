@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_form.h"
 
 namespace wsfuzz {
@@ -27,8 +28,14 @@ constexpr std::array<void (*)(), kProperties.size()> kAborts = {
 }  // namespace violated
 
 std::string Describe(const Scenario& scenario, const Violation& finding) {
-  return Cat("\n", finding.Explanation(), "\nScenario:\n",
-             Indent(WriteTextForm(scenario), "  "), "\n");
+  return Cat(
+      "\n", finding.Explanation(),
+      finding.variant ? "\nScenario, a variant of the input:\n"
+                      : "\nScenario:\n",
+      Indent(WriteTextForm(finding.variant ? Lift(finding.variant->script)
+                                           : scenario),
+             "  "),
+      "\n");
 }
 
 // ClusterFuzz merges crashes that read alike, unless they say "FuzzerHash=".

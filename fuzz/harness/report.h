@@ -6,7 +6,7 @@
 
 namespace wsfuzz {
 
-// The finding, then the scenario as text.
+// The finding, then as text the scenario or the variant of it that shows it.
 std::string Describe(const Scenario& scenario, const Violation& finding);
 
 // What ClusterFuzz files the finding under: one line for each signature.

@@ -8,6 +8,7 @@
 #include "fuzz/base/visit.h"
 #include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/text_form.h"
+#include "fuzz/trace/opening.h"
 
 namespace wsfuzz {
 namespace {
@@ -15,7 +16,15 @@ namespace {
 constexpr size_t kPlaceWidth = 18;
 
 // At one moment, a cause comes before its effects.
-enum class Source : uint8_t { kFrame, kFault, kUnread, kCall, kRecord, kFocus };
+enum class Source : uint8_t {
+  kFrame,
+  kFault,
+  kUnread,
+  kCall,
+  kRecord,
+  kBlockage,
+  kFocus
+};
 
 struct Entry {
   Moment at;
@@ -34,6 +43,69 @@ std::string Span(size_t start, size_t end) {
                           : Cat("bytes ", start + 1, "-", end);
 }
 
+// The lines of a head, with their ends unless those are CRLF.
+std::string HeadLines(std::string_view bytes, std::string_view arrow,
+                      std::string place, bool is_numbered) {
+  constexpr size_t kMostLines = 24;
+  std::string text;
+  size_t offset = 0;
+  for (size_t count = 0; offset < bytes.size(); ++count) {
+    if (count == kMostLines) {
+      return text +
+             Line("...", "  ", Count(bytes.size() - offset, "more byte"));
+    }
+    std::string_view line = bytes.substr(offset);
+    line = line.substr(0, std::min(line.find('\n'), line.size() - 1) + 1);
+    const size_t start = std::exchange(offset, offset + line.size());
+    if (line.ends_with("\r\n")) line.remove_suffix(2);
+    text += Line(is_numbered ? Span(start, offset) : std::exchange(place, ""),
+                 arrow, Excerpt(AsBytes(line), kShownOfLine));
+  }
+  return text;
+}
+
+std::string OpeningTimeline(const Opening& opening) {
+  const Trace& trace = opening.trace;
+  const std::string_view head =
+      std::string_view{opening.received}.substr(0, opening.head_size());
+  std::string text;
+  std::string written;
+  Moment at;
+  const auto flush = [&] {
+    text += HeadLines(std::exchange(written, ""), "->",
+                      at.offset == 0 ? "" : Describe(at), false);
+  };
+  bool has_head = false;
+  const auto show_head = [&] {
+    if (std::exchange(has_head, true)) return;
+    text += HeadLines(head, "<-", "", true);
+    if (const size_t reads = opening.read_ends.size(); reads > 1) {
+      text += Line("", "  ",
+                   Cat("in ", reads, " reads, the last from byte ",
+                       opening.read_ends[reads - 2] + 1));
+    }
+    if (const size_t size = opening.received.size() - head.size(); size > 0) {
+      text += Line(
+          "", "  ",
+          Cat("with ", Count(size, "byte"), " of frames in the same read"));
+    }
+  };
+  for (const Record& record : trace.records()) {
+    if (record.event != Event::kSent || record.at != at) flush();
+    at = record.at;
+    if (at.offset > 0) show_head();
+    if (record.event == Event::kSent) {
+      written += AsText(trace.DataOf(record));
+    } else {
+      text += Line(at.offset > head.size() ? "later" : Describe(at), " =",
+                   Describe(trace, record));
+    }
+  }
+  flush();
+  show_head();
+  return text;
+}
+
 class TimelineWriter {
  public:
   TimelineWriter(const Side& side, std::optional<Moment> focus)
@@ -41,8 +113,7 @@ class TimelineWriter {
     const TargetRow& row = RowOf(side.script.settings.target);
     const bool is_decoder = row.examiner == Examiner::kDecoder;
     if (row.has_connection() || is_decoder) {
-      parse_.emplace(
-          ParseRun(side.script, side.trace, {.frames_only = is_decoder}));
+      parse_.emplace(ParseRun(side.script, side.trace, is_decoder));
     }
     if (row.examiner != Examiner::kEncoder) AddReceived();
     for (size_t i = 0; i < side.script.calls.size(); ++i) {
@@ -51,6 +122,16 @@ class TimelineWriter {
     }
     for (size_t i = 0; i < side.trace.records().size(); ++i) {
       entries_.push_back({side.trace.records()[i].at, Source::kRecord, i});
+    }
+    for (const Trace::Blockage& blockage : side.trace.blockages) {
+      entries_.push_back({blockage.from, Source::kBlockage});
+    }
+    for (ByteCursor sent(side.trace.sent()); !sent.empty();) {
+      const auto [header, payload, is_whole] = TakeFrame(sent);
+      if (is_whole) {
+        sent_edges_.push_back(sent_edges_.back() + header.size() +
+                              payload.size());
+      }
     }
     // In a pair, the moment may be one of the other side.
     if (focus && row.examiner != Examiner::kPair) {
@@ -122,6 +203,8 @@ class TimelineWriter {
         return Line(Span(entry.index, wire_.size()), "<-",
                     Excerpt(wire_.subspan(entry.index)) +
                         Cuts(entry.index, wire_.size()));
+      case Source::kBlockage:
+        return Line("", "-|", "the transport takes no more");
       case Source::kFocus:
         return Line(Describe(entry.at), "!!", "the violation");
       case Source::kCall:
@@ -133,8 +216,23 @@ class TimelineWriter {
             entry.at.call != 0 && !side_.script.calls.empty();
         return Line(is_shown_above ? "" : Describe(entry.at),
                     record.event == Event::kSent ? "->" : " =",
-                    Describe(side_.trace, record));
+                    DescribeRecord(record));
     }
+  }
+
+  std::string DescribeRecord(const Record& record) const {
+    const Trace& trace = side_.trace;
+    if (record.event == Event::kSent && !trace.blockages.empty()) {
+      const auto is_edge = [&](size_t offset) {
+        return std::binary_search(sent_edges_.begin(), sent_edges_.end(),
+                                  offset);
+      };
+      if (!is_edge(record.data_start) ||
+          !is_edge(record.data_start + record.data_size)) {
+        return Cat("sent ", Excerpt(trace.DataOf(record)), ", part of a frame");
+      }
+    }
+    return Describe(trace, record);
   }
 
   std::string WriteFrame(const Frame& frame) const {
@@ -169,7 +267,7 @@ class TimelineWriter {
     constexpr size_t kBefore = 13;
     constexpr size_t kAfter = 4;
     const size_t end = std::min(fault.frame_end, wire_.size());
-    const size_t offending = fault.earliest - 1;
+    const size_t offending = fault.offset - 1;
     const size_t first =
         offending - std::min(offending - fault.frame_start, kBefore);
     std::string bytes = first > fault.frame_start ? "..." : "";
@@ -188,15 +286,16 @@ class TimelineWriter {
                     Cuts(fault.frame_start, end)) +
            Line("", "  ", bytes) +
            Line("", "  ",
-                Cat(marker, "^^ byte ", fault.earliest, " breaks ",
+                Cat(marker, "^^ byte ", fault.offset, " breaks ",
                     Name(fault.rule), ": ", fault.reason));
   }
 
   static std::string DescribeCall(const Call& call) {
     return Visit(
         call.action,
-        [](const SendCall& send) {
-          return Cat("send ", Name(send.opcode), send.fin ? "" : " more",
+        [&](const SendCall& send) {
+          return Cat(call.is_from_callback ? "on message send " : "send ",
+                     Name(send.opcode), send.fin ? "" : " more",
                      send.code ? Cat(" ", *send.code) : "",
                      send.data.empty() ? "" : Cat(" ", Excerpt(send.data)));
         },
@@ -208,12 +307,19 @@ class TimelineWriter {
   const std::optional<Moment> focus_;
   std::optional<ReferenceParse> parse_;
   std::vector<Entry> entries_;
+  std::vector<size_t> sent_edges_ = {0};  // Between the frames that it sent.
 };
 
 }  // namespace
 
 std::string Timeline(const Side& side, std::optional<Moment> focus) {
-  return TimelineWriter(side, focus).Write();
+  if (!side.trace.opening) return TimelineWriter(side, focus).Write();
+  // The frames' bytes are counted anew, so a moment may be of either part.
+  const Opening& opening = *side.trace.opening;
+  const std::string frames =
+      opening.After().opened ? TimelineWriter(side, std::nullopt).Write() : "";
+  return Cat(OpeningTimeline(opening),
+             frames.empty() ? "" : "  After the head:\n", frames);
 }
 
 }  // namespace wsfuzz

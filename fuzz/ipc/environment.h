@@ -6,8 +6,8 @@
 
 namespace wsfuzz::environment {
 
-// "core" (the linked endpoint), "model", or the path of an adapter's shared
-// object.
+// "core" (the linked endpoint), "model", the path of an adapter's shared
+// object, or the command's relay to a running program (relay.h).
 inline constexpr char kImplementation[] = "WSFUZZ_IMPL";
 // The name of a kernel path that every input is to take.
 inline constexpr char kKernels[] = "WSFUZZ_KERNELS";

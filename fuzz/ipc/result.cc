@@ -1,92 +1,39 @@
 #include "fuzz/ipc/result.h"
 
-#include <tuple>
-#include <type_traits>
+#include "fuzz/ipc/serializer.h"
+#include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/lift.h"
 
 namespace wsfuzz {
-namespace {
 
-// What travels of each structure, in both directions.
-auto FieldsOf(Moment& moment) { return std::tie(moment.offset, moment.call); }
-auto FieldsOf(NotPlayed& entry) { return std::tie(entry.step, entry.reason); }
-auto FieldsOf(Waiver& of) { return std::tie(of.pattern, of.reason, of.place); }
-auto FieldsOf(Record& of) {
-  return std::tie(of.event, of.at, of.code, of.rule, of.state);
+static auto FieldsOf(NotPlayed& of) { return std::tie(of.step, of.reason); }
+static auto FieldsOf(Waiver& of) {
+  return std::tie(of.pattern, of.reason, of.place);
 }
-auto FieldsOf(Violation& of) {
-  return std::tie(of.id, of.at, of.clause, of.expected, of.observed, of.level);
+static auto FieldsOf(Alias& of) { return std::tie(of.kind, of.signature); }
+static auto FieldsOf(Violation& of) {
+  return std::tie(of.id, of.at, of.clause, of.expected, of.observed, of.level,
+                  of.aliases, of.variant);
 }
-auto FieldsOf(Result& of) {
+static auto FieldsOf(Result& of) {
   return std::tie(of.violations, of.traces, of.timeline, of.comparison,
                   of.not_played, of.waived, of.exercised, of.name,
                   of.target_lacks, of.property_lacks, of.waivers.entries,
                   of.waivers.warnings);
 }
 
-// Writes each field that it is given, or else reads it.
-struct Serializer {
-  // No count or size comes near 2^32: a scenario expands to 64 MiB at most.
-  static constexpr int kWidth = 4;
-
-  template <typename T>
-  void Transfer(T& value) {
-    if constexpr (std::is_scalar_v<T>) {
-      if (in) value = static_cast<T>(in->BigEndian(kWidth));
-      if (!in) AppendBigEndian(out, static_cast<uint64_t>(value), kWidth);
-    } else if constexpr (requires { FieldsOf(value); }) {
-      std::apply([this](auto&... field) { (this->Transfer(field), ...); },
-                 FieldsOf(value));
-    } else {
-      if constexpr (requires { value.resize(0); }) {
-        value.resize(Transferred(value.size()));
-      }
-      for (auto& element : value) Transfer(element);
-    }
-  }
-
-  template <typename T>
-  T Transferred(T value) {
-    Transfer(value);
-    return value;
-  }
-
-  ByteView Transferred(ByteView bytes) {
-    const size_t size = Transferred(bytes.size());
-    if (!in) Append(out, bytes);
-    return in ? in->Take(size) : bytes;
-  }
-
-  void Transfer(std::string& text) {
-    text = std::string(AsText(Transferred(AsBytes(text))));
-  }
-
-  void Transfer(std::optional<Id>& id) {
-    if (Transferred(id.has_value())) id = Transferred(id.value_or(Id{}));
-  }
-
-  void Transfer(Trace& trace) {
-    for (size_t i = 0, count = Transferred(trace.records().size()); i < count;
-         ++i) {
-      const Record record = Transferred(in ? Record{} : trace.records()[i]);
-      const ByteView data = Transferred(trace.DataOf(record));
-      if (in) trace.Add(record, data);
-    }
-  }
-
-  std::optional<ByteCursor> in;
-  Bytes out;
-};
-
-}  // namespace
-
-Bytes EncodeResult(Result result) {
-  Serializer writer;
-  writer.Transfer(result);
-  return std::move(writer.out);
+// Only its script travels.
+static void TransferWith(Serializer& serializer,
+                         std::shared_ptr<const Side>& side) {
+  const Bytes written = side ? EncodeEngineForm(Lift(side->script)) : Bytes();
+  const ByteView scenario = serializer.Transferred(ByteView(written));
+  if (!serializer.in || scenario.empty()) return;
+  side = std::make_shared<Side>(
+      Side{Expand(DecodeEngineForm(scenario, std::nullopt, UINT64_MAX))});
 }
 
-Result DecodeResult(ByteView bytes) {
-  return Serializer{ByteCursor(bytes)}.Transferred(Result{});
-}
+Bytes EncodeResult(Result result) { return Serialize(std::move(result)); }
+
+Result DecodeResult(ByteView bytes) { return Deserialize<Result>(bytes); }
 
 }  // namespace wsfuzz

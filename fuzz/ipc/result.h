@@ -22,7 +22,9 @@ namespace wsfuzz {
 inline constexpr int kPacketSizeWidth = 8;
 
 // kAbilities ignores its scenario, and gives only `name` and what follows it.
-enum class RequestKind : uint8_t { kVerdict, kEverything, kAbilities };
+// kOwnRun shows whether a library survives the scenario with no variant played.
+// For an exact endpoint it is kVerdict.
+enum class RequestKind : uint8_t { kVerdict, kEverything, kAbilities, kOwnRun };
 
 struct NotPlayed {
   std::string step;  // In text form.
@@ -34,7 +36,7 @@ struct Result {
   // in WSFUZZ_KNOWN come last, and otherwise the MUSTs first.
   std::vector<Violation> violations;
   // These four only for kEverything.
-  std::vector<Trace> traces;  // Their records alone.
+  std::vector<Trace> traces;  // The records of the run that shows the finding.
   std::string timeline;
   std::string comparison;
   std::vector<NotPlayed> not_played;

@@ -16,7 +16,8 @@ struct Tally {
   uint64_t executions = 0;
   uint64_t expanded_bytes = 0;
   std::array<uint64_t, kPropertyCount> exercised{};
-  std::array<uint64_t, kPropertyCount> waived{};  // Violations.
+  std::array<uint64_t, kPropertyCount> waived{};    // Violations.
+  std::array<uint64_t, kPropertyCount> obscured{};  // See CountObscured().
   // Whether each waiver has matched. Past this many, waivers share entries.
   std::array<uint8_t, 1024> has_matched{};
   // Executions that asked for each path by name and got it.
@@ -28,6 +29,7 @@ struct Tally {
     for (size_t i = 0; i < exercised.size(); ++i) {
       exercised[i] += other.exercised[i];
       waived[i] += other.waived[i];
+      obscured[i] += other.obscured[i];
     }
     for (size_t i = 0; i < has_matched.size(); ++i) {
       has_matched[i] |= other.has_matched[i];

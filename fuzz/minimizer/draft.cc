@@ -5,6 +5,7 @@
 
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/script.h"
+#include "fuzz/scenario/strands.h"
 
 namespace wsfuzz {
 namespace {
@@ -21,6 +22,16 @@ size_t CountSetAside(const Settings& settings) {
        {settings.role != defaults.role, settings.limit != defaults.limit,
         settings.room.has_value(), settings.alignment != defaults.alignment}) {
     count += differs ? 1 : 0;
+  }
+  return count;
+}
+
+size_t CountOptions(const Handshake& handshake) {
+  size_t count = 1 + handshake.edits.size();
+  for (const bool is_set :
+       {handshake.limit != kDefaultHeadLimit, handshake.piece != 0,
+        handshake.tail != 0, handshake.stop.has_value(), handshake.is_joined}) {
+    count += is_set ? 1 : 0;
   }
   return count;
 }
@@ -57,16 +68,10 @@ void AddSizedRead(std::vector<Step>& steps, uint64_t size) {
   }
 }
 
-}  // namespace
-
-Draft Draft::Of(const Scenario& scenario) {
-  Scenario lifted = Lift(scenario);
-  const Role role = lifted.settings.role;
-  if (!Plays(lifted.settings.target, Read{})) {
-    return {lifted.settings, std::move(lifted.steps)};
-  }
-  Draft draft{lifted.settings};
-  auto waiting = lifted.steps.begin();
+// These two take the steps of one connection.
+std::vector<Step> WithPlacedCuts(const std::vector<Step>& lifted, Role role) {
+  std::vector<Step> drafted;
+  auto waiting = lifted.begin();
   uint64_t start = 0;  // Of the latest step that the draft has on the wire.
   uint64_t end = 0;
   uint64_t offset = 0;
@@ -75,25 +80,26 @@ Draft Draft::Of(const Scenario& scenario) {
     for (offset += size; end < offset; ++waiting) {
       if (!IsOnWire(*waiting)) continue;
       start = std::exchange(end, end + WireSize(*waiting, role));
-      draft.steps.push_back(*waiting);
+      drafted.push_back(*waiting);
     }
-    draft.steps.emplace_back(offset == end ? Read{} : Read{offset - start});
+    drafted.emplace_back(offset == end ? Read{} : Read{offset - start});
   };
-  for (const Step& step : lifted.steps) {
+  for (const Step& step : lifted) {
     on_wire += WireSize(step, role);
     if (const auto* read = std::get_if<Read>(&step)) {
       for (uint64_t i = 0; i < read->count; ++i) {
         cut_after(read->size.value_or(on_wire - offset));
       }
     } else if (!IsOnWire(step)) {
-      draft.steps.push_back(step);
+      drafted.push_back(step);
     }
   }
-  return draft;
+  return drafted;
 }
 
-Scenario Draft::ToScenario() const {
-  Scenario scenario{settings};
+std::vector<Step> WithSizedReads(const std::vector<Step>& steps,
+                                 const Settings& settings) {
+  std::vector<Step> sized;
   uint64_t start = 0;
   uint64_t end = 0;
   uint64_t offset = 0;
@@ -103,21 +109,42 @@ Scenario Draft::ToScenario() const {
       if (IsOnWire(step)) {
         start = std::exchange(end, end + WireSize(step, settings.role));
       }
-      scenario.steps.push_back(step);
+      sized.push_back(step);
       continue;
     }
     const uint64_t next =
         cut->size ? std::clamp(start + *cut->size, offset, end) : end;
     if (next == end) {
-      scenario.steps.emplace_back(Read{});
+      sized.emplace_back(Read{});
     } else {
-      AddSizedRead(scenario.steps, next - offset);
+      AddSizedRead(sized, next - offset);
     }
     offset = next;
   }
   if (offset < end && Plays(settings.target, Read{})) {
-    scenario.steps.emplace_back(Read{});
+    sized.emplace_back(Read{});
   }
+  return sized;
+}
+
+}  // namespace
+
+Draft Draft::Of(const Scenario& scenario) {
+  Scenario lifted = Lift(scenario);
+  if (!Plays(lifted.settings.target, Read{})) {
+    return {lifted.settings, std::move(lifted.steps)};
+  }
+  return {lifted.settings,
+          ChangeEachStrand(lifted.steps, [&](const std::vector<Step>& own) {
+            return WithPlacedCuts(own, lifted.settings.role);
+          })};
+}
+
+Scenario Draft::ToScenario() const {
+  Scenario scenario{settings,
+                    ChangeEachStrand(steps, [&](const std::vector<Step>& own) {
+                      return WithSizedReads(own, settings);
+                    })};
   Aim(scenario, settings.target);
   return scenario;
 }
@@ -129,6 +156,10 @@ Draft::Weight Draft::Weigh() const {
   // Halved, so that no sum of two saturates and hides a step down.
   uint64_t numbers =
       settings.limit / 2 + settings.room.value_or(0) / 2 + settings.alignment;
+  if (settings.handshake) {
+    bytes += settings.handshake->DataSize();
+    options += CountOptions(*settings.handshake);
+  }
   for (const Step& step : steps) {
     if (const Data* data = DataOf(step)) {
       // A frame reads better than the few bytes saved by cutting its header.
@@ -144,6 +175,13 @@ Draft::Weight Draft::Weigh() const {
       options += (send->fin ? 0U : 1U) + (send->code.value_or(1000) != 1000);
     } else if (const auto* pass = std::get_if<Pass>(&step)) {
       options += pass->read.size ? 1U : 0U;
+    } else if (const auto* block = std::get_if<Block>(&step)) {
+      options += block->room ? 1U : 0U;
+      numbers = SaturatingAdd(numbers, block->room.value_or(0));
+    } else if (const auto* to = std::get_if<Switch>(&step)) {
+      numbers = SaturatingAdd(numbers, to->connection);
+    } else if (const auto* on = std::get_if<OnMessage>(&step)) {
+      numbers = SaturatingAdd(numbers, on->skipped);
     }
   }
   return {bytes, steps.size(), options, odd_bytes, numbers};

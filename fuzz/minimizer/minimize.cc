@@ -43,8 +43,9 @@ Scenario WithFewerRepeats(const Scenario& scenario,
 void ShrinkFully(Search& search) {
   using Pass = void (*)(Search&);
   const std::vector<std::vector<Pass>> stages = {
-      {JoinReads, DropMessages, SimplifySettings, JoinFragmentRows,
-       DropSingleSteps, JoinFragments, SimplifyHeaders, ShortenData},
+      {DropConnections, JoinReads, DropMessages, SimplifyHandshake,
+       SimplifySettings, JoinFragmentRows, DropSingleSteps, JoinFragments,
+       SimplifyHeaders, ShortenData},
       {SimplifyData},
       {DropWireBytes}};
   for (size_t stage = 0; stage < stages.size();) {
@@ -72,6 +73,23 @@ void NameKernelsIfTheyMatter(Scenario& scenario, const Reproduces& reproduces) {
   scenario.settings.kernels = all_show ? KernelPath::kBest : showing[0];
 }
 
+// Plain bytes make the close code 24929, which looks as if it mattered.
+void UseNormalCloseCodes(Scenario& scenario, const Reproduces& reproduces) {
+  for (size_t i = 0; i < scenario.steps.size(); ++i) {
+    const auto* frame = std::get_if<WireFrame>(&scenario.steps[i]);
+    if (!frame || frame->opcode != Opcode::kClose ||
+        frame->data.Slice(0, 2).Expand() != Bytes(2, kPlainByte)) {
+      continue;
+    }
+    Bytes body = frame->data.Expand();
+    body[0] = 0x03;
+    body[1] = 0xe8;
+    Scenario candidate = scenario;
+    *DataOf(candidate.steps[i]) = Data(body);
+    if (reproduces(candidate)) scenario = std::move(candidate);
+  }
+}
+
 // Data reads best folded, and hundreds of equal frames as one line.
 void Condense(Scenario& scenario) {
   constexpr ptrdiff_t kLongestRow = 8;
@@ -94,6 +112,10 @@ void Condense(Scenario& scenario) {
     }
   }
   scenario.steps = std::move(steps);
+  if (!scenario.settings.handshake) return;
+  for (HandshakeEdit& edit : scenario.settings.handshake->edits) {
+    edit.data = Fold(edit.data.Expand());
+  }
 }
 
 }  // namespace
@@ -113,6 +135,9 @@ Scenario Minimize(const Scenario& scenario, const Reproduces& reproduces,
     smallest = search.best().ToScenario();
     if (search.is_stopped()) break;
     NameKernelsIfTheyMatter(smallest, reproduces);
+  }
+  if (!(should_stop && should_stop())) {
+    UseNormalCloseCodes(smallest, reproduces);
   }
   Condense(smallest);
   return smallest;

@@ -43,12 +43,16 @@ class Search {
 
 // structure.cc
 void JoinReads(Search& search);
+void DropConnections(Search& search);
 void DropMessages(Search& search);
 void JoinFragmentRows(Search& search);
 void DropSingleSteps(Search& search);
 void JoinFragments(Search& search);
 void SimplifyHeaders(Search& search);
 void SimplifySettings(Search& search);
+
+// handshake.cc
+void SimplifyHandshake(Search& search);
 
 // contents.cc
 void ShortenData(Search& search);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fuzz/minimizer/search.h"
+#include "fuzz/scenario/strands.h"
 
 namespace wsfuzz {
 namespace {
@@ -183,6 +184,30 @@ void SimplifyFrame(Search& search, size_t index) {
   }
 }
 
+void SimplifySurrounding(Search& search, size_t index) {
+  const Step step = search.best().steps[index];
+  if (const auto* block = std::get_if<Block>(&step); block && block->room) {
+    if (search.Try([&](Draft& draft) { draft.steps[index] = Block{}; })) return;
+    Lower(search, [&](Draft& draft) -> uint64_t& {
+      return *std::get<Block>(draft.steps[index]).room;
+    });
+  } else if (std::holds_alternative<OnMessage>(step)) {
+    Lower(search, [&](Draft& draft) -> uint8_t& {
+      return std::get<OnMessage>(draft.steps[index]).skipped;
+    });
+  } else if (const auto* to = std::get_if<Switch>(&step)) {
+    // A connection takes a lower number in all its steps at once.
+    for (uint8_t lower = 0; lower < to->connection; ++lower) {
+      if (search.Try([&](Draft& draft) {
+            std::replace(draft.steps.begin(), draft.steps.end(), step,
+                         Step(Switch{lower}));
+          })) {
+        return;
+      }
+    }
+  }
+}
+
 bool RepeatsPrevious(const Draft& draft, size_t index) {
   return index > 0 && draft.steps[index] == draft.steps[index - 1];
 }
@@ -213,6 +238,32 @@ void JoinReads(Search& search) {
     }
     draft.steps.assign(kept.rbegin(), kept.rend());
   });
+}
+
+// Dropping a Switch alone would hand a connection's steps to another.
+void DropConnections(Search& search) {
+  const std::vector<Step>& steps = search.best().steps;
+  if (std::none_of(steps.begin(), steps.end(), LeavesStrand<Step>)) return;
+  for (size_t index = Braid(steps).strands.size();
+       index-- > 0 && !search.is_stopped();) {
+    // The steps of one connection are kept alone, or else dropped.
+    for (const bool keeps : {true, false}) {
+      const Braid braid(steps);
+      if (index >= braid.strands.size()) return;
+      search.Try([&](Draft& draft) {
+        const Strand& strand = braid.strands[index];
+        if (keeps) {
+          draft.steps = strand.steps;
+          std::erase_if(draft.steps, LeavesStrand<Step>);
+          return;
+        }
+        Braid rest = braid;
+        std::erase_if(rest.strands[index].steps,
+                      [](const Step& step) { return !LeavesStrand(step); });
+        draft.steps = std::move(rest).Join();
+      });
+    }
+  }
 }
 
 void DropMessages(Search& search) { DropUnits(search, MessageBoundaries); }
@@ -291,6 +342,8 @@ void SimplifyHeaders(Search& search) {
     if (RepeatsPrevious(search.best(), i)) continue;
     if (std::holds_alternative<WireFrame>(step)) {
       SimplifyFrame(search, i);
+    } else if (IsSurrounding(step)) {
+      SimplifySurrounding(search, i);
     } else if (std::holds_alternative<Pass>(step)) {
       search.Try(
           [&](Draft& draft) { std::get<Pass>(draft.steps[i]).read = {}; });

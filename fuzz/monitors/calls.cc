@@ -17,7 +17,8 @@ CallList ListCalls(const Script& script) {
         },
         [&](const EndOfTransport& /*end*/) {
           list.transport_end = list.transport_end.value_or(at);
-        });
+        },
+        [](const Surrounding auto& /*no_input*/) {});
   }
   return list;
 }

@@ -32,6 +32,7 @@ class Sender {
  public:
   // Why `call` must be refused, or else nothing, and it counts as sent.
   std::string_view Take(const SendCall& call);
+  bool inside_message() const { return message_.has_value(); }
 
  private:
   std::optional<Opcode> message_;

@@ -28,8 +28,8 @@ void RequireOneOutcome(const Run& run, Judge& judge) {
     judge.Report(failure->at, "valid stream failed", "no failure");
   }
   const std::optional<Fault>& fault = run.parse.received.fault;
-  if (fault && fault->frame_end != kNever && fault->latest != kNever) {
-    const Moment deadline{std::max(fault->frame_end, fault->latest)};
+  if (fault && fault->frame_end != kNever) {
+    const Moment deadline{fault->frame_end};
     const Record* failure = run.trace.First(Event::kFail);
     if (!failure || failure->at > deadline) {
       judge.Report(deadline, "invalid stream passed",

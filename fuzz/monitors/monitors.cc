@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "fuzz/monitors/handshake/judge.h"
+#include "fuzz/monitors/resources.h"
+
 namespace wsfuzz {
 namespace {
 
@@ -38,7 +41,7 @@ constexpr bool IsMonitored(Id id) {
   };
   return PropertyOf(id).rule || is_in(kOfConnection) || is_in(kOfDecoder) ||
          is_in(kOfPair) || is_in(kOfMask) || is_in(kOfEncoder) ||
-         is_in(kOfUtf8);
+         is_in(kOfUtf8) || IsOfResources(id) || IsOfHandshake(id);
 }
 static_assert(Forgotten<FirstPropertyWithout(IsMonitored)>::kNone);
 
@@ -56,8 +59,7 @@ void JudgeReceiver(const Run& run, Verdict& verdict) {
   const bool is_decoder = run.parse.received.frames_only;
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const std::optional<ReceivingRule>& rule = kProperties[i].rule;
-    if (!rule ||
-        (is_decoder && !rule->traits.Has(ReceivingRule::kOfOneHeader))) {
+    if (!rule || (is_decoder && !rule->is_of_one_header)) {
       continue;
     }
     Judge judge(static_cast<Id>(i), run.trace, verdict);

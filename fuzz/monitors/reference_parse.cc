@@ -5,18 +5,17 @@
 namespace wsfuzz {
 namespace {
 
-void ReadReceived(const Script& script, ParseOptions options,
+void ReadReceived(const Script& script, bool frames_only,
                   ReferenceParse& parse) {
   ByteView wire = script.wire;
   if (parse.end) wire = wire.first(parse.end->offset);
   parse.received = ReadStream(wire, {.receiver = script.settings.role,
                                      .limit = script.settings.limit,
-                                     .frames_only = options.frames_only,
-                                     .leeway = options.leeway});
+                                     .frames_only = frames_only});
   const std::vector<Frame>& frames = parse.received.frames;
   if (parse.received.fault) {
-    parse.end = {parse.received.fault->earliest};
-  } else if (!options.frames_only && !frames.empty() && frames.back().whole() &&
+    parse.end = {parse.received.fault->offset};
+  } else if (!frames_only && !frames.empty() && frames.back().whole() &&
              frames.back().header.opcode == Opcode::kClose) {
     parse.peer_close = &frames.back();
     parse.end = {frames.back().end};
@@ -94,12 +93,12 @@ const Frame* ReferenceParse::FrameEndingAt(Moment moment) const {
 }
 
 ReferenceParse ParseRun(const Script& script, const Trace& trace,
-                        ParseOptions options) {
+                        bool frames_only) {
   ReferenceParse parse;
   CallList calls = ListCalls(script);
   parse.requests = std::move(calls.requests);
   parse.end = calls.transport_end;
-  ReadReceived(script, options, parse);
+  ReadReceived(script, frames_only, parse);
   JudgeRequests(parse);
   ReadSent(script, trace, parse);
   return parse;

@@ -59,13 +59,9 @@ struct ReferenceParse {
   bool IsOver(Moment moment) const { return end && moment > *end; }
 };
 
-struct ParseOptions {
-  bool frames_only = false;
-  bool leeway = false;
-};
-
+// With `frames_only`, as a decoder reads it.
 ReferenceParse ParseRun(const Script& script, const Trace& trace,
-                        ParseOptions options = {});
+                        bool frames_only = false);
 
 }  // namespace wsfuzz
 

@@ -11,26 +11,26 @@ namespace {
 // Whether the failure comes with the fault, but names a rule that is judged
 // before the broken one, and so holds.
 bool NamesUnbrokenRule(const Record& failure, const Fault& fault) {
-  return failure.at == Moment{fault.earliest} && failure.rule &&
+  return failure.at == Moment{fault.offset} && failure.rule &&
          Outranks(*failure.rule, fault.rule);
 }
 
 void RequireFailure(const Run& run, const Fault& fault, Judge& judge) {
   const Record* failure = run.trace.First(Event::kFail);
-  const Moment earliest{fault.earliest};
+  const Moment due{fault.offset};
   const auto violated = [&](Moment at, std::string_view clause) {
     judge.Report(at, Cat(clause, PlaceOfFault(fault.rule, fault.header.opcode)),
                  Cat("fail ", fault.code, " (", Name(fault.rule), "), as ",
                      fault.reason));
   };
-  if (!failure || failure->at > Moment{fault.latest}) {
-    if (fault.latest != kNever) violated(earliest, "wrongly accepted");
-  } else if (failure->at < earliest || NamesUnbrokenRule(*failure, fault)) {
+  if (!failure || failure->at > due) {
+    violated(due, "wrongly accepted");
+  } else if (failure->at < due || NamesUnbrokenRule(*failure, fault)) {
     return;  // The monitor of the rule that it names reports that.
   } else if (failure->rule && failure->rule != fault.rule) {
     // A later rule caught what this one let by.
     violated(failure->at, "wrongly accepted");
-  } else if (failure->code != fault.code && failure->code != fault.other_code) {
+  } else if (failure->code != fault.code) {
     violated(failure->at, "wrong code");
   }
 }

@@ -3,36 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "fuzz/monitors/header_rules.h"
 #include "fuzz/protocol/unicode.h"
 
 namespace wsfuzz {
 namespace {
-
-struct Breach {
-  size_t at;  // Within the frame.
-  Id rule;
-  std::string_view reason;
-};
-
-// Where the frame that begins after `start` bytes ends, valid or not.
-size_t FrameEnd(ByteView wire, size_t start, const Header& header) {
-  const size_t left = wire.size() - start;
-  if (left < header.size() || left - header.size() < header.length) {
-    return kNever;
-  }
-  return start + header.size() + static_cast<size_t>(header.length);
-}
-
-// A message that a Close interrupts never ends.
-size_t MessageEnd(ByteView wire, size_t start) {
-  while (start < wire.size()) {
-    const Header header = ParseHeader(wire.subspan(start));
-    if (header.opcode == Opcode::kClose) break;
-    start = FrameEnd(wire, start, header);
-    if (header.fin && !IsControl(header.opcode)) return start;
-  }
-  return kNever;
-}
 
 class StreamReader {
  public:
@@ -55,7 +30,7 @@ class StreamReader {
     Frame frame{.header = ParseHeader(rest),
                 .start = start,
                 .inside_message = message_.has_value()};
-    std::optional<Breach> breach = JudgeHeader(frame.header);
+    std::optional<Breach> breach = JudgeHeader(frame.header, Context());
     // Rules come in the order of their bytes, so none hides behind this one.
     if (breach && breach->at > rest.size()) return kNever;
     if (!breach && rest.size() < frame.header.size()) return kNever;
@@ -73,58 +48,10 @@ class StreamReader {
     return is_last ? kNever : frame.end;
   }
 
-  bool Judges(Id rule) const {
-    return !rules_.overlooked[static_cast<size_t>(rule)];
-  }
-
-  std::optional<Breach> JudgeHeader(const Header& header) const {
-    const Opcode opcode = header.opcode;
-    const bool is_control = IsControl(opcode);
-    const bool knows_messages = !rules_.frames_only;
-    const bool to_server = rules_.receiver == Role::kServer;
-    const bool is_short = header.form == LengthForm::k7Bit;
-    const size_t length_end = header.length_end();
-
-    if (header.rsv != 0 && Judges(Id::kF07)) {
-      return Breach{1, Id::kF07, "an RSV bit is set"};
-    }
-    if (!IsDefined(opcode) && Judges(Id::kF08)) {
-      return Breach{1, Id::kF08, "the opcode is reserved"};
-    }
-    if (is_control && !header.fin && Judges(Id::kC03)) {
-      return Breach{1, Id::kC03, "a control frame lacks FIN"};
-    }
-    if (knows_messages && opcode == Opcode::kContinuation && !message_ &&
-        Judges(Id::kF03)) {
-      return Breach{1, Id::kF03, "there is no message to continue"};
-    }
-    if (StartsMessage(opcode) && message_ && Judges(Id::kF04)) {
-      return Breach{1, Id::kF04, "a message is still in progress"};
-    }
-    if (to_server && !header.key && Judges(Id::kM02)) {
-      return Breach{2, Id::kM02, "a frame to a server is not masked"};
-    }
-    if (!to_server && header.key && Judges(Id::kX02)) {
-      return Breach{2, Id::kX02, "a frame to a client is masked"};
-    }
-    if (is_control && !is_short && Judges(Id::kC02)) {
-      return Breach{2, Id::kC02, "a control frame has an extended length"};
-    }
-    if (opcode == Opcode::kClose && header.length == 1 && Judges(Id::kX03)) {
-      return Breach{2, Id::kX03, "a Close's body is one byte"};
-    }
-    if (header.length > INT64_MAX && Judges(Id::kF10)) {
-      return Breach{length_end, Id::kF10, "the length's top bit is set"};
-    }
-    if (header.form != ShortestForm(header.length) && Judges(Id::kF09)) {
-      return Breach{length_end, Id::kF09, "the length fits a shorter form"};
-    }
-    const uint64_t so_far = message_ ? message_->data_size : 0;
-    if (knows_messages && !is_control &&
-        header.length > rules_.limit - so_far && Judges(Id::kX04)) {
-      return Breach{length_end, Id::kX04, "the message passes the limit"};
-    }
-    return std::nullopt;
+  HeaderContext Context() const {
+    HeaderContext context{rules_.receiver, rules_.limit, !rules_.frames_only};
+    if (message_) context.message_size = message_->data_size;
+    return context;
   }
 
   std::optional<Breach> ReadPayload(Frame& frame, ByteView rest) {
@@ -151,8 +78,7 @@ class StreamReader {
 
   std::optional<Breach> JudgeCloseBody(Frame& frame) const {
     if (frame.payload_size < 2) return std::nullopt;
-    if (!IsValidCloseCode(ByteCursor(stream_.PayloadOf(frame)).BigEndian(2)) &&
-        Judges(Id::kM07)) {
+    if (!IsValidCloseCode(ByteCursor(stream_.PayloadOf(frame)).BigEndian(2))) {
       return Breach{frame.header.size() + 2, Id::kM07,
                     "the close code may not be used"};
     }
@@ -163,7 +89,6 @@ class StreamReader {
   // Cuts the frame's payload short of a byte that is refused.
   std::optional<Breach> JudgeText(Frame& frame, Utf8Reader& text,
                                   size_t skipped) const {
-    if (!Judges(Id::kM08)) return std::nullopt;
     const size_t size = frame.payload_size;
     frame.payload_size =
         skipped + text.Read(stream_.PayloadOf(frame).subspan(skipped));
@@ -193,23 +118,13 @@ class StreamReader {
   }
 
   void SetFault(const Frame& frame, const Breach& breach) {
-    Fault fault{.rule = breach.rule,
-                .reason = breach.reason,
-                .frame_start = frame.start,
-                .frame_end = FrameEnd(wire_, frame.start, frame.header),
-                .header = frame.header,
-                .earliest = frame.start + breach.at};
-    fault.code = PropertyOf(fault.rule).rule->code;
-    fault.other_code = fault.code;
-    fault.latest = fault.earliest;
-    if (rules_.leeway) {
-      const bool in_close = frame.header.opcode == Opcode::kClose;
-      const bool is_of_message = fault.code != kProtocolError && !in_close;
-      fault.latest =
-          is_of_message ? MessageEnd(wire_, frame.start) : fault.frame_end;
-      if (in_close) fault.other_code = kProtocolError;
-    }
-    stream_.fault = fault;
+    stream_.fault = {.rule = breach.rule,
+                     .reason = breach.reason,
+                     .frame_start = frame.start,
+                     .frame_end = FrameEnd(wire_, frame.start, frame.header),
+                     .header = frame.header,
+                     .offset = frame.start + breach.at,
+                     .code = PropertyOf(breach.rule).rule->code};
   }
 
   const ByteView wire_;
@@ -220,6 +135,14 @@ class StreamReader {
 };
 
 }  // namespace
+
+size_t FrameEnd(ByteView wire, size_t start, const Header& header) {
+  const size_t left = wire.size() - start;
+  if (left < header.size() || left - header.size() < header.length) {
+    return kNever;
+  }
+  return start + header.size() + static_cast<size_t>(header.length);
+}
 
 bool IsValidCloseCode(uint64_t code) {
   return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) ||

@@ -1,10 +1,9 @@
 // One direction's bytes, read as frames and messages up to the first broken
-// rule. This is the only place where the harness decides what is valid.
+// rule.
 
 #ifndef WSFUZZ_FUZZ_MONITORS_STREAM_H_
 #define WSFUZZ_FUZZ_MONITORS_STREAM_H_
 
-#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -33,6 +32,9 @@ constexpr bool IsDisputedCloseCode(uint64_t code) {
 // An offset counts bytes, the one meant included. This one is never reached.
 inline constexpr size_t kNever = SIZE_MAX;
 
+// Where the frame that begins after `start` bytes ends, valid or not.
+size_t FrameEnd(ByteView wire, size_t start, const Header& header);
+
 // A frame whose header is whole and valid.
 struct Frame {
   Header header;
@@ -55,18 +57,15 @@ struct Message {
   size_t data_size = 0;
 };
 
-// The first broken rule, with how an endpoint may respond.
+// The first broken rule.
 struct Fault {
   Id rule = Id::kF07;
   std::string_view reason;  // Such as "an RSV bit is set".
   size_t frame_start = 0;
   size_t frame_end = kNever;
-  Header header;  // As far as it came.
-  // It must fail between these two offsets, with one of these two codes.
-  size_t earliest = 0;
-  size_t latest = 0;
+  Header header;      // As far as it came.
+  size_t offset = 0;  // Of the byte that breaks it.
   uint16_t code = kProtocolError;
-  uint16_t other_code = kProtocolError;
 };
 
 // Ends a signature: most libraries validate text and close reasons apart.
@@ -99,11 +98,6 @@ struct StreamRules {
   // Only the rules that a decoder can judge from one header.
   bool frames_only = false;
   bool ends_at_close = true;
-  // Whether a fault may be noticed as late as the RFC allows, or must be at the
-  // very byte.
-  bool leeway = false;
-  // Rules to read on past, as an endpoint that misses them might.
-  std::bitset<kPropertyCount> overlooked;
 };
 
 Stream ReadStream(ByteView wire, const StreamRules& rules);

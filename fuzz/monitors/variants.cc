@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fuzz/base/random.h"
+#include "fuzz/monitors/reference_parse.h"
 
 namespace wsfuzz {
 namespace {
@@ -92,6 +93,10 @@ std::vector<Recut> RecutsOf(const Script& script, const ReferenceParse& parse,
                       })});
   }
   return recuts;
+}
+
+std::vector<Recut> RecutsOf(const Script& script) {
+  return RecutsOf(script, ParseRun(script, {}), /*many=*/false);
 }
 
 std::optional<Script> WithoutControls(const Script& script,

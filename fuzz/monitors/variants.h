@@ -7,10 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/script.h"
 
 namespace wsfuzz {
+
+struct ReferenceParse;
 
 struct Recut {
   std::string_view how;
@@ -21,6 +22,8 @@ struct Recut {
 // several more. They depend on the script alone, and their number is bounded.
 std::vector<Recut> RecutsOf(const Script& script, const ReferenceParse& parse,
                             bool many);
+// Those that a connection is played in.
+std::vector<Recut> RecutsOf(const Script& script);
 
 // `script` less the Pings and Pongs inside its finished messages, with its cuts
 // and calls left in place. Unset if it has none.

@@ -1,6 +1,7 @@
 #include "fuzz/monitors/verdict.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -12,6 +13,9 @@ namespace {
 // Of violations at one moment, the one whose property comes first here is the
 // finding. The narrower a property's condition, the more its name tells.
 constexpr std::array kPrecedence = {
+    // The opening handshake.
+    Id::kH13, Id::kH05, Id::kH12, Id::kH10, Id::kH01, Id::kH03, Id::kH02,
+    Id::kH06, Id::kH07, Id::kH08, Id::kH04, Id::kH09, Id::kH11,
     // The receiving rules, in the order in which they are judged.
     Id::kF07, Id::kF08, Id::kC03, Id::kF03, Id::kF04, Id::kM02, Id::kX02,
     Id::kC02, Id::kX03, Id::kF10, Id::kF09, Id::kX04, Id::kM07, Id::kM08,
@@ -26,6 +30,8 @@ constexpr std::array kPrecedence = {
     Id::kF02, Id::kM01,
     // A pair.
     Id::kS06, Id::kF11,
+    // Resources.
+    Id::kR04, Id::kR02, Id::kR01, Id::kR03,
     // The catch-alls.
     Id::kM04, Id::kX06, Id::kC07, Id::kDiff};
 
@@ -53,6 +59,14 @@ std::string Violation::Explanation() const {
   constexpr std::string_view kLevels[] = {
       "", "  breaks:   a MUST of the RFC\n",
       "  breaks:   only the strict reading\n"};
+  std::set<std::string> consequences;
+  for (const auto& [kind, signature] : aliases) {
+    if (kind == Alias::Kind::kConsequence) consequences.insert(signature);
+  }
+  std::string also;
+  for (const std::string& signature : consequences) {
+    also += Cat("  with it:  ", signature, "\n");
+  }
   const Property& property = PropertyOf(id);
   return Cat(property.id, " ", property.name,
              property.section.empty()
@@ -60,7 +74,15 @@ std::string Violation::Explanation() const {
                  : Cat(" (RFC ", property.rfc, ", ", property.section, ")"),
              ": ", clause, " at ", Describe(at), "\n  expected: ", expected,
              "\n  observed: ", observed, "\n",
-             kLevels[static_cast<size_t>(level)]);
+             kLevels[static_cast<size_t>(level)], also);
+}
+
+void CountObscured(std::span<const Alias> aliases, Verdict::Counts& counts) {
+  for (const auto& [kind, signature] : aliases) {
+    if (kind != Alias::Kind::kConsequence) continue;
+    ++counts[static_cast<size_t>(
+        *FindId(signature.substr(0, signature.find(' '))))];
+  }
 }
 
 void Verdict::Add(Violation violation) {
@@ -81,7 +103,11 @@ void Verdict::AddIndependent(Violation violation) {
   };
   auto place = violations_.begin();
   for (auto other = place; other != violations_.end(); ++other) {
-    if (other->id == violation.id && other->clause == violation.clause) return;
+    if (other->id == violation.id && other->clause == violation.clause) {
+      other->aliases.insert(other->aliases.end(), violation.aliases.begin(),
+                            violation.aliases.end());
+      return;
+    }
     if (key(*other) <= key(violation)) place = other + 1;
   }
   violations_.insert(place, std::move(violation));

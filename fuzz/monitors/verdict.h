@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,18 @@ constexpr std::string_view Name(RequirementLevel level) {
   return kLevelNames[static_cast<size_t>(level)];
 }
 
+// Another signature that the evidence for a violation fits.
+struct Alias {
+  enum class Kind : uint8_t {
+    kFormer,       // The first release gave it. Its waivers still apply.
+    kConsequence,  // That property was broken too, because of this fault.
+    kEcho,         // It only seemed so, as the stream was read differently.
+  };
+
+  Kind kind = Kind::kFormer;
+  std::string signature;
+};
+
 struct Violation {
   Id id = Id::kDiff;
   Moment at;
@@ -36,7 +49,10 @@ struct Violation {
   std::string expected;
   std::string observed;
   RequirementLevel level = RequirementLevel::kExact;
-  bool concerns_delivery = false;  // See Grade::kMustDeliver.
+  // Only a library's violations have these two.
+  std::vector<Alias> aliases;
+  // The run that shows it, if that is a variant of the scenario's own.
+  std::shared_ptr<const Side> variant;
 
   // A finding's identity, such as "F-07 wrongly accepted".
   std::string Signature() const;
@@ -76,6 +92,10 @@ class Verdict {
   std::vector<Violation> violations_;
   Counts exercised_{};
 };
+
+// Counts the properties that a violation's consequences break. They have no
+// finding of their own, and still have not held.
+void CountObscured(std::span<const Alias> aliases, Verdict::Counts& counts);
 
 // One property's view of a verdict.
 class Judge {

@@ -35,6 +35,11 @@ std::string_view IdOf(std::string_view signature) {
   return signature.substr(0, signature.find(' '));
 }
 
+bool Names(const Waiver& waiver, std::string_view signature) {
+  return EqualInAnyCase(waiver.pattern, signature) ||
+         EqualInAnyCase(waiver.pattern, IdOf(signature));
+}
+
 bool IsPropertyId(std::string_view word) {
   return std::any_of(kProperties.begin(), kProperties.end(),
                      [&](const Property& property) {
@@ -86,17 +91,32 @@ std::string WarningAbout(const Waiver& waiver) {
 
 }  // namespace
 
-bool Waiver::Matches(std::string_view signature, RequirementLevel level) const {
-  return EqualInAnyCase(pattern, signature) ||
-         EqualInAnyCase(pattern, IdOf(signature)) ||
+bool Waiver::Matches(std::string_view signature, RequirementLevel level,
+                     std::span<const Alias> aliases) const {
+  const auto names_former = [&](const Alias& alias) {
+    return alias.kind == Alias::Kind::kFormer && Names(*this, alias.signature);
+  };
+  return Names(*this, signature) ||
          (level == RequirementLevel::kStrict &&
-          EqualInAnyCase(pattern, kAllStrict));
+          EqualInAnyCase(pattern, kAllStrict)) ||
+         std::any_of(aliases.begin(), aliases.end(), names_former);
 }
 
-const Waiver* Waivers::Find(std::string_view signature,
-                            RequirementLevel level) const {
-  for (const Waiver& waiver : entries) {
-    if (waiver.Matches(signature, level)) return &waiver;
+bool Waiver::Concerns(std::string_view signature, RequirementLevel level,
+                      std::span<const Alias> aliases) const {
+  return Matches(signature, level) ||
+         std::any_of(aliases.begin(), aliases.end(), [&](const Alias& alias) {
+           return Names(*this, alias.signature);
+         });
+}
+
+const Waiver* Waivers::Find(std::string_view signature, RequirementLevel level,
+                            std::span<const Alias> aliases) const {
+  // One that names the finding itself gives the better reason.
+  for (const auto others : {std::span<const Alias>(), aliases}) {
+    for (const Waiver& waiver : entries) {
+      if (waiver.Matches(signature, level, others)) return &waiver;
+    }
   }
   return nullptr;
 }

@@ -3,6 +3,7 @@
 #ifndef WSFUZZ_FUZZ_MONITORS_WAIVERS_H_
 #define WSFUZZ_FUZZ_MONITORS_WAIVERS_H_
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,11 @@ struct Waiver {
   std::string place;  // "FILE:LINE".
 
   // The finding may be a sanitizer's as well.
-  bool Matches(std::string_view signature, RequirementLevel level) const;
+  bool Matches(std::string_view signature, RequirementLevel level,
+               std::span<const Alias> aliases = {}) const;
+  // It matches, or was written for a fault that is now told with this one.
+  bool Concerns(std::string_view signature, RequirementLevel level,
+                std::span<const Alias> aliases) const;
 };
 
 struct Waivers {
@@ -29,7 +34,8 @@ struct Waivers {
   std::string warnings;
 
   // Null if the finding is not waived.
-  const Waiver* Find(std::string_view signature, RequirementLevel level) const;
+  const Waiver* Find(std::string_view signature, RequirementLevel level,
+                     std::span<const Alias> aliases = {}) const;
 };
 
 // `file_name` is only for the messages.

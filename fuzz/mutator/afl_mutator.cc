@@ -14,6 +14,7 @@ struct AflMutator {
   wsfuzz::Random random;
   wsfuzz::Target target;
   wsfuzz::Bytes output;
+  uint64_t mutation_count = 0;
 };
 
 }  // namespace
@@ -32,15 +33,17 @@ size_t afl_custom_fuzz(void* self, uint8_t* input, size_t size,
                        uint8_t** output, uint8_t* other, size_t other_size,
                        size_t max_size) {
   auto& mutator = *static_cast<AflMutator*>(self);
-  auto& [random, target, bytes] = mutator;
-  bytes =
-      other && random.OneIn(8)
-          ? wsfuzz::CrossOver({input, size}, {other, other_size}, target,
-                              max_size, random)
-          : wsfuzz::Mutate({input, size}, target, max_size, random, nullptr);
+  auto& [random, target, bytes, mutation_count] = mutator;
+  const wsfuzz::Experience experience{.mutation_count = ++mutation_count};
+  bytes = other && random.OneIn(8)
+              ? wsfuzz::CrossOver({input, size}, {other, other_size}, target,
+                                  max_size, random)
+              : wsfuzz::Mutate({input, size}, target, max_size, random, nullptr,
+                               experience);
   // libFuzzer mutates each result again a few times, and AFL++ does not.
   while (random.OneIn(2)) {
-    bytes = wsfuzz::Mutate(bytes, target, max_size, random, nullptr);
+    bytes =
+        wsfuzz::Mutate(bytes, target, max_size, random, nullptr, experience);
   }
   *output = bytes.data();
   return bytes.size();

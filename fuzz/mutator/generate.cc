@@ -68,4 +68,27 @@ Scenario GenerateScenario(Target target, Random& random) {
   return scenario;
 }
 
+Scenario GenerateWithHandshake(Target target, Random& random) {
+  Scenario scenario;
+  Aim(scenario, target);
+  MutationContext context{scenario, random};
+  if (random.OneIn(4)) AddTraffic(context);
+  for (size_t i = random.Pick({1U, 1U, 1U, 2U}); i > 0; --i) {
+    MutateHandshake(context);
+  }
+  Aim(scenario, target);
+  Truncate(scenario, kEngineFormBound);
+  return scenario;
+}
+
+Scenario GenerateSurrounded(Target target, Random& random) {
+  Scenario scenario = GenerateScenario(target, random);
+  MutationContext context{scenario, random};
+  for (size_t i = random.Between(1, 3); i > 0; --i) Surround(context);
+  if (random.OneIn(2)) ApplyAnyMutation(context);
+  Aim(scenario, target);
+  Truncate(scenario, kEngineFormBound);
+  return scenario;
+}
+
 }  // namespace wsfuzz

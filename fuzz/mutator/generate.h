@@ -22,6 +22,12 @@ Send AsSend(const WireFrame& frame, Role side);
 // A scenario for `target`, within the engine form's bound, that is well-formed
 // or nearly so.
 Scenario GenerateScenario(Target target, Random& random);
+// The same with other connections, back-pressure or calls from callbacks, if
+// the target plays those.
+Scenario GenerateSurrounded(Target target, Random& random);
+
+// A short one with an opening handshake, if its target plays that.
+Scenario GenerateWithHandshake(Target target, Random& random);
 
 }  // namespace wsfuzz
 

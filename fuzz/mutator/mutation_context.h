@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "fuzz/base/random.h"
@@ -29,10 +30,18 @@ struct Flow {
 WireFrame FrameOf(const Step& step);
 Step StepOf(const WireFrame& frame, Flow flow);
 
+// What the fuzzing process has done and learnt so far.
+struct Experience {
+  std::span<const uint64_t> learnt_sizes;  // Of the code under test.
+  uint64_t mutation_count = 0;
+  bool plays_handshake = true;  // False if the code under test has none.
+};
+
 struct MutationContext {
   Scenario& scenario;
   Random& random;
   ByteMutator mutate_bytes = nullptr;
+  Experience experience;
 
   std::vector<Step>& steps() const { return scenario.steps; }
   Target target() const { return scenario.settings.target; }

@@ -31,6 +31,9 @@ bool ChangeCloseCode(MutationContext& context);
 bool Resize(MutationContext& context);
 bool PlantCharacter(MutationContext& context);
 bool PlantTextFlaw(MutationContext& context);
+bool PlantFlawInBlock(MutationContext& context);
+bool ResizeExactly(MutationContext& context);
+bool StraddleControlLimit(MutationContext& context);
 bool InterruptCharacter(MutationContext& context);
 bool MutatePayloadBytes(MutationContext& context);
 
@@ -42,6 +45,16 @@ bool PassBytes(MutationContext& context);
 bool DropSteps(MutationContext& context);
 bool MoveOrCopyStep(MutationContext& context);
 bool LiftRawBytes(MutationContext& context);
+
+// surroundings.cc: adds or changes another connection, back-pressure or a call
+// from a callback. It is not among those that ApplyAnyMutation() picks.
+bool Surround(MutationContext& context);
+// Leaves the steps of one connection, in plain surroundings.
+bool StripSurroundings(MutationContext& context);
+
+// handshake.cc: changes the opening handshake, which it adds if there is none.
+// ApplyAnyMutation() does not pick it either.
+bool MutateHandshake(MutationContext& context);
 
 // settings.cc
 bool ChooseLimit(MutationContext& context);

@@ -4,7 +4,9 @@
 
 #include "fuzz/mutator/generate.h"
 #include "fuzz/mutator/mutations.h"
+#include "fuzz/mutator/scale.h"
 #include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/strands.h"
 
 namespace wsfuzz {
 namespace {
@@ -32,6 +34,20 @@ void MaybeShrink(MutationContext& context) {
   }
 }
 
+// Most faults need no surroundings, and a plain run is also played in other
+// cuts. So few children have any, whatever their parents had.
+void MaybeSurround(MutationContext& context) {
+  constexpr size_t kOdds = 12;
+  if (HasSurroundings(context.scenario)) {
+    const size_t roll = context.random.Below(4);
+    if (roll == 0) Surround(context);
+    if (roll >= 2) StripSurroundings(context);
+  } else if (context.random.OneIn(kOdds)) {
+    Surround(context);
+    if (context.random.OneIn(4)) Surround(context);
+  }
+}
+
 Bytes EncodeWithin(Scenario& scenario, size_t max_size) {
   Aim(scenario, scenario.settings.target);
   Truncate(scenario, kEngineFormBound);
@@ -44,15 +60,33 @@ Bytes EncodeWithin(Scenario& scenario, size_t max_size) {
 }  // namespace
 
 Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
-             ByteMutator mutate_bytes) {
+             ByteMutator mutate_bytes, const Experience& experience) {
+  if (const auto large = MaybeGenerateAtScale(target, experience, random)) {
+    // Cut short, it would lose its seal.
+    Bytes encoded = EncodeEngineForm(*large);
+    if (encoded.size() <= max_size) return encoded;
+  }
+  const bool shakes_hands = experience.plays_handshake &&
+                            RowOf(target).settings.Has(Setting::kHandshake);
+  if (shakes_hands && random.OneIn(6)) {
+    Scenario fresh = GenerateWithHandshake(target, random);
+    return EncodeWithin(fresh, max_size);
+  }
   if (input.empty() || random.OneIn(24)) {
-    Scenario fresh = GenerateScenario(target, random);
+    Scenario fresh = random.OneIn(6) ? GenerateSurrounded(target, random)
+                                     : GenerateScenario(target, random);
     return EncodeWithin(fresh, max_size);
   }
   Scenario scenario = DecodeEngineForm(input, target);
-  MutationContext context{scenario, random, mutate_bytes};
+  MutationContext context{scenario, random, mutate_bytes, experience};
   MaybeShrink(context);
-  if (mutate_bytes && random.OneIn(6)) {
+  // Most faults need no handshake, and its many paths fill the corpus. So only
+  // half of the children of such an input keep it.
+  std::optional<Handshake>& handshake = scenario.settings.handshake;
+  if (handshake && (!shakes_hands || random.OneIn(2))) handshake.reset();
+  if (handshake && !random.OneIn(8)) {
+    MutateHandshake(context);
+  } else if (mutate_bytes && random.OneIn(6)) {
     Bytes bytes = EncodeWithin(scenario, max_size);
     const size_t size = bytes.size();
     bytes.resize(std::min(max_size, size + 64));
@@ -63,6 +97,7 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
     for (size_t i = random.Pick({1U, 1U, 2U, 3U}); i > 0; --i) {
       ApplyAnyMutation(context);
     }
+    if (!handshake) MaybeSurround(context);
   }
   return EncodeWithin(scenario, max_size);
 }

@@ -15,7 +15,7 @@ namespace wsfuzz {
 // Each result has at most `max_size` bytes. Without `mutate_bytes`, mutating
 // the input's bytes is left to the engine.
 Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
-             ByteMutator mutate_bytes);
+             ByteMutator mutate_bytes, const Experience& experience = {});
 
 // The start of one scenario, then steps of the other.
 Bytes CrossOver(ByteView first, ByteView second, Target target, size_t max_size,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/mutator/mutations.h"
+#include "fuzz/mutator/scale.h"
 #include "fuzz/mutator/values.h"
 
 namespace wsfuzz {
@@ -120,6 +121,50 @@ bool PlantCharacter(MutationContext& context) {
 
 bool PlantTextFlaw(MutationContext& context) {
   return Plant(context, AnyTextFlaw(context.random));
+}
+
+// A vector validator can be wrong about one sequence in one lane. Nothing else
+// in the text is flawed, or it would fall back to its scalar path.
+bool PlantFlawInBlock(MutationContext& context) {
+  std::optional<Payload> payload = Payload::Any(context);
+  if (!payload || payload->is_control()) return false;
+  constexpr size_t kLane = 16;
+  constexpr size_t kBlock = 64;
+  Random& random = context.random;
+  const size_t place = random.OneIn(2)
+                           ? random.Below(3 * kBlock)
+                           : kLane * random.Between(1, 12) - random.Below(5);
+  const size_t after =
+      random.Below(2 * kBlock) + kBlock - std::min(place, kBlock);
+  Data text = random.OneIn(4) ? AnyText(place, random) : Filler(place);
+  text.Add(AnyIllFormedSequence(random));
+  text.Add(random.OneIn(4) ? AnyText(after, random) : Filler(after));
+  payload->Replace(0, payload->size(), text);
+  return true;
+}
+
+// The sizes that are cheap enough to try in any surroundings.
+bool ResizeExactly(MutationContext& context) {
+  constexpr uint64_t kLargest = 4100;
+  std::optional<Payload> payload = Payload::Any(context);
+  const uint64_t size = AnyExactSize(context.experience, context.random);
+  if (!payload || payload->is_control() || size > kLargest) return false;
+  payload->Replace(0, payload->size(),
+                   AnyText(static_cast<size_t>(size), context.random));
+  return true;
+}
+
+// What cuts a payload to fit a control frame may cut a character.
+bool StraddleControlLimit(MutationContext& context) {
+  std::optional<Payload> payload = Payload::Any(context);
+  if (!payload || !payload->is_control()) return false;
+  Random& random = context.random;
+  // A Close's code takes two of the bytes.
+  const uint64_t edge = kLongestControlPayload - random.Pick({2U, 2U, 0U});
+  Data text = AnyTextAcross(edge, random);
+  text.Add(Filler(random.Pick({0U, 0U, 3U})));
+  payload->Replace(0, payload->size(), text);
+  return true;
 }
 
 // A validator must remember an open character across all that it skips: a run

@@ -139,6 +139,14 @@ Data AnyText(size_t size, Random& random) {
   return padded;
 }
 
+Data AnyTextAcross(uint64_t edge, Random& random) {
+  Bytes character;
+  while (character.size() < 2) character = AnyCharacter(random);
+  Data text(AsBytes("a"), edge - random.Between(1, character.size() - 1));
+  text.Add(character);
+  return text;
+}
+
 Data AnyBinary(size_t size, Random& random) {
   // An odd period shows a byte that is out of place by any power of two.
   Bytes pattern(random.Pick({1U, 3U, 5U, 7U}));
@@ -176,6 +184,24 @@ Bytes AnyTextFlaw(Random& random) {
       }
       return flaw;
   }
+}
+
+Bytes AnyIllFormedSequence(Random& random) {
+  constexpr uint8_t kFirst[] = {0x80, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0,
+                                0xe1, 0xec, 0xed, 0xee, 0xef, 0xf0, 0xf1,
+                                0xf3, 0xf4, 0xf5, 0xf7, 0xf8, 0xff};
+  constexpr uint8_t kContinuations[] = {0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf};
+  Bytes sequence;
+  while (IsUtf8(sequence)) {
+    sequence.resize(random.Between(1, 5));
+    for (uint8_t& byte : sequence) {
+      byte =
+          random.OneIn(12) ? random.Pick(kFirst) : random.Pick(kContinuations);
+      if (&byte == sequence.data()) byte = random.Pick(kFirst);
+      if (random.OneIn(8)) byte = random.Byte();
+    }
+  }
+  return sequence;
 }
 
 }  // namespace wsfuzz

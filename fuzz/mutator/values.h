@@ -30,10 +30,14 @@ Key AnyKey(Random& random);
 // Exactly `size` bytes, in few runs.
 Data AnyText(size_t size, Random& random);
 Data AnyBinary(size_t size, Random& random);
+// It ends in a character that lies on both sides of `edge`, which is 3 or more.
+Data AnyTextAcross(uint64_t edge, Random& random);
 
 Bytes AnyCharacter(Random& random);
 // A few bytes that are not UTF-8 on their own.
 Bytes AnyTextFlaw(Random& random);
+// Any such row of up to five bytes, most often of those at which a class ends.
+Bytes AnyIllFormedSequence(Random& random);
 
 }  // namespace wsfuzz
 

@@ -14,15 +14,27 @@ namespace wsfuzz {
 #define WSFUZZ_CAPABILITIES(X)                                       \
   X(kServer, "it has no server")                                     \
   X(kClient, "it has no client")                                     \
+  X(kHandshake, "its opening handshake is not played")               \
+  X(kTakesStrings, "its application's strings are its own")          \
   X(kDecoder, "it offers no decoder")                                \
   X(kEncoder, "it offers no encoder")                                \
   X(kDecoderOrEncoder, "it offers no decoder or encoder")            \
   X(kKernels, "it offers no kernels")                                \
   X(kLimit, "it has no limit")                                       \
+  X(kInProcess, "its memory and work cannot be watched from here")   \
   X(kNoHeap, "it may allocate")                                      \
+  X(kValidatesUtf8, "the application validates UTF-8")               \
+  X(kShowsMessages, "it does not echo")                              \
+  X(kReadsAsCut, "its reads cannot be cut from here")                \
+  X(kChoosesKeys, "its adapter fixes its masking keys")              \
+  X(kTakesCalls, "it takes no calls")                                \
   X(kSendsFragments, "it has no call to send a fragment")            \
-  X(kSendsPings, "it has no call to send a Ping or a Pong")          \
+  X(kSendsPings, "it has no call to send a Ping")                    \
+  X(kSendsPongs, "it has no call to send a Pong")                    \
   X(kSeesTransportEnd, "it is not told of the transport's end")      \
+  X(kSeveralConnections, "all steps are played on one connection")   \
+  X(kResumesWriting, "its adapter has no `resume_writing`")          \
+  X(kCallsBack, "its adapter has no `send_from_callback`")           \
   X(kReportsPings, "it does not report Pings")                       \
   X(kReportsPongs, "it does not report Pongs")                       \
   X(kReportsClose, "it does not report a Close")                     \

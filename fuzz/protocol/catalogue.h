@@ -28,7 +28,6 @@ inline constexpr size_t kPropertyCount = static_cast<size_t>(Id::kDiff);
 enum class Grade : uint8_t {
   kStrict,
   kMust,
-  kMustDeliver,  // A MUST about the delivered messages or the outcome.
   // Strict, unless the application needs the report in order to answer.
   kMustIfAppAnswersPings,
   kMustIfAppAnswersClose,
@@ -36,14 +35,8 @@ enum class Grade : uint8_t {
 
 // A property that says that a received frame must fail the connection.
 struct ReceivingRule {
-  enum Trait : uint8_t {
-    kOfOneHeader,   // A frame decoder judges it too.
-    kStandsAlone,   // It holds of a frame even after an earlier invalid one.
-    kKeepsFraming,  // A peer that overlooks it still finds the same frames.
-  };
-
-  uint16_t code = 0;  // To close with.
-  EnumSet<Trait> traits;
+  uint16_t code = 0;              // To close with.
+  bool is_of_one_header = false;  // A frame decoder judges it too.
 };
 
 struct Property {
@@ -52,10 +45,12 @@ struct Property {
   int rfc = 0;
   std::string_view section;  // May be empty.
   std::string_view statement;
+  // What the section asks of any implementation, for a bug report.
+  std::string_view asks;
   Capabilities needs;  // Without one of them it is not checked.
   std::optional<ReceivingRule> rule;
   // Each way in which a library can break it. The unused entries are empty.
-  std::array<std::pair<std::string_view, Grade>, 12> violations;
+  std::array<std::pair<std::string_view, Grade>, 20> violations;
 };
 
 inline constexpr std::array<Property, kPropertyCount + 1> kProperties = {{
@@ -71,10 +66,6 @@ constexpr const Property& PropertyOf(Id id) {
 }
 
 constexpr std::string_view Name(Id id) { return PropertyOf(id).id; }
-
-constexpr bool IsRuleWith(Id id, ReceivingRule::Trait trait) {
-  return PropertyOf(id).rule && PropertyOf(id).rule->traits.Has(trait);
-}
 
 // For code that must handle every property. With
 //   static_assert(Forgotten<FirstPropertyWithout(IsHandled)>::kNone);

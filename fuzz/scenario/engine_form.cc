@@ -41,7 +41,23 @@ enum class Tag : uint8_t {
 constexpr size_t kPlainSteps = static_cast<size_t>(Tag::kRun);
 constexpr size_t kPlainTargets = 7;
 constexpr std::string_view kMagicWord = "wsfuzz";
-enum class Extension : uint8_t { kStep = 0, kTarget = 1 };
+enum class Extension : uint8_t {
+  kStep = 0,
+  kTarget = 1,
+  kSeal = 2,
+  kHandshake = 3
+};
+
+// The index of a handshake's token. Below these, it is the kind of an edit.
+enum class HandshakeToken : uint8_t {
+  kPresent = 64,
+  kRun = 65,  // A count and bytes, for the latest edit.
+  kLimit = 66,
+  kPiece = 67,
+  kTail = 68,
+  kStop = 69,
+  kJoined = 70
+};
 
 // The first byte of a send: the opcode's index among the defined ones in its
 // low bits, and these.
@@ -203,6 +219,86 @@ void Take(ByteCursor& body, Pass& pass) {
   Take(body, pass.read);
 }
 
+void Put(TokenWriter& out, const Switch& to) { out.Put(to.connection); }
+void Take(ByteCursor& body, Switch& to) {
+  to.connection = TakeChoice<uint8_t>(body, kMostConnections);
+}
+
+void Put(TokenWriter& /*out*/, const Reopen& /*reopen*/) {}
+void Take(ByteCursor& /*body*/, Reopen& /*reopen*/) {}
+
+void Put(TokenWriter& out, const Block& block) {
+  if (block.room) out.PutNumber(*block.room);
+}
+void Take(ByteCursor& body, Block& block) {
+  if (!body.empty()) block.room = TakeNumber(body);
+}
+
+void Put(TokenWriter& out, const OnMessage& on) { out.Put(on.skipped); }
+void Take(ByteCursor& body, OnMessage& on) { on.skipped = body.Byte(); }
+
+void Put(TokenWriter& out, const Handshake& handshake) {
+  const auto begin = [&](auto index) -> TokenWriter& {
+    out.BeginExtension(Extension::kHandshake, static_cast<size_t>(index));
+    return out;
+  };
+  begin(HandshakeToken::kPresent);
+  for (const auto& [kind, data] : handshake.edits) {
+    begin(kind);
+    for (const Data::Run& run : data.runs()) {
+      if (&run != &data.runs().front() || run.count != 1) {
+        begin(HandshakeToken::kRun).PutNumber(run.count);
+      }
+      out.PutBytes(run.bytes);
+    }
+  }
+  if (handshake.limit != kDefaultHeadLimit) {
+    begin(HandshakeToken::kLimit).PutNumber(handshake.limit);
+  }
+  if (handshake.piece != 0) {
+    begin(HandshakeToken::kPiece).PutNumber(handshake.piece);
+  }
+  if (handshake.tail != 0) {
+    begin(HandshakeToken::kTail).PutNumber(handshake.tail);
+  }
+  if (handshake.stop) begin(HandshakeToken::kStop).PutNumber(*handshake.stop);
+  if (handshake.is_joined) begin(HandshakeToken::kJoined);
+}
+void Take(size_t index, ByteCursor& body, std::optional<Handshake>& taken) {
+  const auto handshake = [&]() -> Handshake& {
+    return taken ? *taken : taken.emplace();
+  };
+  if (index < static_cast<size_t>(HandshakeEdit::Kind::kEnd)) {
+    return handshake().edits.push_back(
+        {static_cast<HandshakeEdit::Kind>(index), Data(body.Rest())});
+  }
+  switch (static_cast<HandshakeToken>(index)) {
+    case HandshakeToken::kPresent:
+      handshake();
+      break;
+    case HandshakeToken::kRun:
+      if (!handshake().edits.empty()) {
+        const uint64_t count = TakeNumber(body);
+        handshake().edits.back().data.Add(body.Rest(), count);
+      }
+      break;
+    case HandshakeToken::kLimit:
+      handshake().limit = TakeNumber(body);
+      break;
+    case HandshakeToken::kPiece:
+      handshake().piece = TakeNumber(body);
+      break;
+    case HandshakeToken::kTail:
+      handshake().tail = TakeNumber(body);
+      break;
+    case HandshakeToken::kStop:
+      handshake().stop = TakeNumber(body);
+      break;
+    case HandshakeToken::kJoined:
+      handshake().is_joined = true;
+  }
+}
+
 void Put(TokenWriter& out, const Settings& settings) {
   const Settings defaults;
   if (const auto index = static_cast<size_t>(settings.target);
@@ -224,6 +320,7 @@ void Put(TokenWriter& out, const Settings& settings) {
   if (settings.kernels != defaults.kernels) {
     out.Begin(Tag::kKernels).Put(settings.kernels);
   }
+  if (settings.handshake) Put(out, *settings.handshake);
 }
 
 class Decoder {
@@ -268,6 +365,9 @@ class Decoder {
     const auto extension = static_cast<Extension>(body.Byte());
     const size_t index = body.Byte();
     if (extension == Extension::kStep) AddStep(index, body);
+    if (extension == Extension::kHandshake) {
+      Take(index, body, scenario_.settings.handshake);
+    }
     if (extension == Extension::kTarget && index < std::size(kTargets)) {
       scenario_.settings.target = static_cast<Target>(index);
     }
@@ -358,6 +458,25 @@ void TakeBody(std::string_view& input, Bytes& body) {
   }
 }
 
+// The first token of a large input: a checksum of the rest. An engine that
+// changes any byte breaks it, so large inputs are as rare as our mutator makes
+// them. It has a fixed size, as no byte of the checksum can be the marker.
+constexpr size_t kSealSize = 2 + kMagicWord.size() + 1 + 4;
+
+Bytes SealOf(ByteView rest) {
+  TokenWriter out;
+  out.Begin(Tag::kExtension).PutBytes(AsBytes(kMagicWord));
+  out.Put(Extension::kSeal);
+  out.PutBigEndian(StableHash(rest) >> 32 & 0x7f7f7f7f, 4);
+  return out.Finish();
+}
+
+bool IsSealed(ByteView input) {
+  return input.size() > kSealSize &&
+         input[1] == static_cast<uint8_t>(Tag::kExtension) &&
+         Equal(input.first(kSealSize), SealOf(input.subspan(kSealSize)));
+}
+
 }  // namespace
 
 Scenario DecodeEngineForm(ByteView input, std::optional<Target> target,
@@ -376,7 +495,7 @@ Scenario DecodeEngineForm(ByteView input, std::optional<Target> target,
   }
   Scenario scenario = decoder.Finish();
   Aim(scenario, target.value_or(scenario.settings.target));
-  Truncate(scenario, bound);
+  Truncate(scenario, std::max(bound, IsSealed(input) ? kLargeInputBound : 0));
   return scenario;
 }
 
@@ -391,7 +510,11 @@ Bytes EncodeEngineForm(const Scenario& scenario) {
     }
     std::visit([&](const auto& typed) { Put(out, typed); }, step);
   }
-  return out.Finish();
+  Bytes tokens = out.Finish();
+  if (ExpandedSize(scenario) <= kEngineFormBound) return tokens;
+  Bytes sealed = SealOf(tokens);
+  Append(sealed, tokens);
+  return sealed;
 }
 
 }  // namespace wsfuzz

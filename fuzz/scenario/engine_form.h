@@ -17,14 +17,18 @@
 namespace wsfuzz {
 
 inline constexpr uint64_t kEngineFormBound = 256 << 10;
+// For an input that begins with a valid seal: 16 MiB, and room for other steps.
+inline constexpr uint64_t kLargeInputBound = 17 << 20;
 
 // Every input is a scenario. It is aimed at `target`, or else at the one that
-// it names, and truncated to `bound`.
+// it names, and truncated to `bound`, or to kLargeInputBound if it is sealed
+// and that is more.
 Scenario DecodeEngineForm(ByteView input,
                           std::optional<Target> target = std::nullopt,
                           uint64_t bound = kEngineFormBound);
 
-// Decoding the result gives an aimed scenario within the bound back.
+// Decoding the result gives an aimed scenario within kLargeInputBound back. It
+// is sealed if it is beyond kEngineFormBound.
 Bytes EncodeEngineForm(const Scenario& scenario);
 
 }  // namespace wsfuzz

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/scenario/script.h"
+#include "fuzz/base/visit.h"
+#include "fuzz/scenario/strands.h"
 
 namespace wsfuzz {
 namespace {
@@ -32,10 +33,8 @@ std::pair<Step, size_t> LiftFirst(ByteView wire, const Settings& settings) {
 
 class Lifter {
  public:
-  explicit Lifter(const Scenario& scenario)
-      : steps_(scenario.steps),
-        script_(Expand(scenario)),
-        lifted_{scenario.settings} {}
+  explicit Lifter(Script script)
+      : script_(std::move(script)), lifted_{script_.settings} {}
 
   Scenario Lift() && {
     for (const Reads& reads : script_.reads) {
@@ -64,12 +63,16 @@ class Lifter {
     for (; calls_ < script_.calls.size(); ++calls_) {
       const Call& call = script_.calls[calls_];
       if (call.offset > read_) return;
-      Step& step = lifted_.steps.emplace_back(steps_[call.step]);
-      if (Data* data = DataOf(step)) *data = Fold(data->Expand());
+      lifted_.steps.push_back(Visit(
+          call.action,
+          [&](const SendCall& send) -> Step {
+            return Send{lifted_.settings.role, send.opcode, send.fin, send.code,
+                        Fold(send.data)};
+          },
+          [](const TransportEvent auto& event) -> Step { return event; }));
     }
   }
 
-  const std::vector<Step>& steps_;
   const Script script_;
   Scenario lifted_;
   size_t on_wire_ = 0;
@@ -79,9 +82,22 @@ class Lifter {
 
 }  // namespace
 
+Scenario Lift(Script script) {
+  Settings& settings = script.settings;
+  if (Plays(settings.target, Pass{})) {
+    settings.target = ConnectionTarget(settings.role);
+  }
+  return Lifter(std::move(script)).Lift();
+}
+
 Scenario Lift(const Scenario& scenario) {
   const Target target = scenario.settings.target;
-  if (Plays(target, WireBytes{})) return Lifter(scenario).Lift();
+  if (Plays(target, WireBytes{})) {
+    return {scenario.settings,
+            ChangeEachStrand(scenario.steps, [&](const std::vector<Step>& own) {
+              return Lift(Expand({scenario.settings, own})).steps;
+            })};
+  }
   Scenario folded = scenario;
   for (Step& step : folded.steps) {
     if (Data* data = DataOf(step)) *data = Fold(data->Expand());

@@ -51,7 +51,8 @@ uint64_t ExpandedSize(const Step& step) {
 }
 
 uint64_t ExpandedSize(const Scenario& scenario) {
-  uint64_t size = 0;
+  const std::optional<Handshake>& handshake = scenario.settings.handshake;
+  uint64_t size = handshake ? handshake->DataSize() : 0;
   for (const Step& step : scenario.steps) {
     size = SaturatingAdd(size, ExpandedSize(step));
   }
@@ -60,6 +61,12 @@ uint64_t ExpandedSize(const Scenario& scenario) {
 
 void Truncate(Scenario& scenario, uint64_t bound) {
   if (ExpandedSize(scenario) <= bound) return;
+  if (scenario.settings.handshake) {
+    for (HandshakeEdit& edit : scenario.settings.handshake->edits) {
+      edit.data = edit.data.Slice(0, bound);
+      bound -= edit.data.size();
+    }
+  }
   std::vector<Step> kept;
   for (Step& step : scenario.steps) {
     if (HeaderAllowance(step) > bound) continue;
@@ -77,8 +84,10 @@ void Aim(Scenario& scenario, Target target) {
   settings.target = target;
   const TargetRow& row = RowOf(target);
   if (!row.settings.Has(Setting::kRole)) settings.role = row.role;
-  std::erase_if(scenario.steps,
-                [&](const Step& step) { return !Plays(target, step); });
+  if (!row.settings.Has(Setting::kHandshake)) settings.handshake.reset();
+  std::erase_if(scenario.steps, [&](const Step& step) {
+    return !Plays(target, step) || (settings.handshake && IsSurrounding(step));
+  });
   if (row.examiner == Examiner::kPair) return;
   for (Step& step : scenario.steps) {
     if (auto* send = std::get_if<Send>(&step)) send->side = settings.role;

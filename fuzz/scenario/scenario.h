@@ -37,7 +37,8 @@ inline bool Plays(Target target, const Step& step) {
 }
 
 // Makes `scenario` one for `target`: sets the role that the target fixes, and
-// drops the steps that it does not play.
+// drops the steps that it does not play. With a handshake, those include the
+// surroundings.
 void Aim(Scenario& scenario, Target target);
 
 }  // namespace wsfuzz

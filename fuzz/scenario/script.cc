@@ -66,6 +66,15 @@ Script Expand(const Scenario& scenario) {
   return script;
 }
 
+size_t JoinedSize(const Script& script, std::span<const Reads> reads) {
+  const bool starts_with_call =
+      !script.calls.empty() && script.calls[0].offset == 0;
+  return script.settings.handshake->is_joined && !reads.empty() &&
+                 !starts_with_call
+             ? reads[0].size
+             : 0;
+}
+
 std::vector<Encoding> EncodingsOf(const Scenario& scenario) {
   std::vector<Encoding> encodings;
   for (const Step& step : scenario.steps) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Call {
   size_t offset = 0;  // How many bytes were received before it.
   size_t step = 0;    // Its index in the scenario.
   Action action;
+  // It was made from a message's callback, within the read or call before it.
+  bool is_from_callback = false;
 };
 
 // `count` reads of `size` bytes each.
@@ -28,6 +31,11 @@ struct Reads {
 
 // In place of a step's index: the bytes that were not read by the end.
 inline constexpr size_t kLaterBytes = SIZE_MAX;
+// Likewise: the cuts past those that a profile allows.
+inline constexpr size_t kLaterCuts = SIZE_MAX - 1;
+// Likewise: the opening handshake; all the steps after it.
+inline constexpr size_t kWholeHandshake = SIZE_MAX - 2;
+inline constexpr size_t kAllSteps = SIZE_MAX - 3;
 
 // A step of the scenario that the endpoint was spared.
 struct UnplayedStep {
@@ -49,8 +57,12 @@ SendCall Expand(const Send& send);
 // Adds the reads that `read` makes of `available` bytes. Returns their sum.
 size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads);
 
-// For every target but the pair, whose bytes arise as it is played.
+// For every target but the pair, whose bytes arise as it is played. A scenario
+// of several connections is expanded strand by strand (strands.h).
 Script Expand(const Scenario& scenario);
+
+// How many bytes of the wire share a read with the end of the head.
+size_t JoinedSize(const Script& script, std::span<const Reads> reads);
 
 // One call to the encoder.
 struct Encoding {

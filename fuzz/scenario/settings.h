@@ -12,6 +12,7 @@
 
 #include "fuzz/base/strings.h"
 #include "fuzz/protocol/frame_codec.h"
+#include "fuzz/scenario/handshake.h"
 #include "fuzz/scenario/targets.h"
 
 namespace wsfuzz {
@@ -46,6 +47,10 @@ inline constexpr std::array<Key, 3> kDefaultKeys = {{{0x37, 0xfa, 0x21, 0x3d},
                                                      {0xa1, 0x08, 0xc6, 0x5e},
                                                      {0x00, 0x9b, 0xff, 0x74}}};
 
+constexpr Key OtherKey(Key key) {
+  return kDefaultKeys[key == kDefaultKeys[0] ? 1 : 0];
+}
+
 struct Settings {
   Target target = Target::kServer;
   Role role = Role::kServer;
@@ -57,10 +62,23 @@ struct Settings {
   // How far past a 64-byte boundary each read begins.
   uint8_t alignment = 0;
   KernelPath kernels = KernelPath::kBest;
+  // Unset: the connection starts out open.
+  std::optional<Handshake> handshake;
 
   std::span<const Key> keys_in_use() const {
     if (keys.empty()) return kDefaultKeys;
     return keys;
+  }
+
+  // What an exact client's handshake key is made of. No two bytes are equal
+  // under the default keys, so a misplaced one shows.
+  std::array<uint8_t, 16> nonce() const {
+    const std::span<const Key> source = keys_in_use();
+    std::array<uint8_t, 16> bytes{};
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      bytes[i] = static_cast<uint8_t>(source[i / 4 % source.size()][i % 4] + i);
+    }
+    return bytes;
   }
 
   bool operator==(const Settings&) const = default;

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <variant>
 
 #include "fuzz/protocol/capability.h"
@@ -78,9 +79,45 @@ struct Pass {
   bool operator==(const Pass&) const = default;
 };
 
+inline constexpr size_t kMostConnections = 4;
+
+// The steps that follow are this connection's. It is opened when first named.
+struct Switch {
+  static constexpr StepKind kKind = StepKind::kTransport;
+  static constexpr Capabilities kNeeds = {Capability::kSeveralConnections};
+  uint8_t connection = 0;  // Below kMostConnections. People count from 1.
+
+  bool operator==(const Switch&) const = default;
+};
+
+// The connection is destroyed as it stands, and a new one takes its number.
+struct Reopen {
+  static constexpr StepKind kKind = StepKind::kTransport;
+  static constexpr Capabilities kNeeds = {Capability::kSeveralConnections};
+  bool operator==(const Reopen&) const = default;
+};
+
+// From now on the transport takes only `room` more bytes of what is written.
+struct Block {
+  static constexpr StepKind kKind = StepKind::kTransport;
+  static constexpr Capabilities kNeeds = {Capability::kResumesWriting};
+  std::optional<uint64_t> room;  // Unset: it takes everything again.
+
+  bool operator==(const Block&) const = default;
+};
+
+// The Send that comes next waits for the callback of a later message.
+struct OnMessage {
+  static constexpr StepKind kKind = StepKind::kTransport;
+  static constexpr Capabilities kNeeds = {Capability::kCallsBack};
+  uint8_t skipped = 0;  // How many messages are delivered before that one.
+
+  bool operator==(const OnMessage&) const = default;
+};
+
 // The order is part of the engine form, so a new step goes last.
-using Step =
-    std::variant<WireBytes, WireFrame, Read, Send, EndOfTransport, Pass>;
+using Step = std::variant<WireBytes, WireFrame, Read, Send, EndOfTransport,
+                          Pass, Switch, Reopen, Block, OnMessage>;
 
 // A Send with its data expanded.
 struct SendCall {
@@ -94,11 +131,22 @@ struct SendCall {
 };
 
 // What an executor can do to a connection between two reads.
-using Action = std::variant<SendCall, EndOfTransport>;
+using Action =
+    std::variant<SendCall, EndOfTransport, Switch, Reopen, Block, OnMessage>;
 
 // Such a step is an Action as it stands.
 template <typename T>
 concept TransportEvent = T::kKind == StepKind::kTransport;
+
+// Such a step changes a connection's surroundings, and gives it no input.
+template <typename T>
+concept Surrounding = TransportEvent<T> && !std::is_same_v<T, EndOfTransport>;
+
+// For a Step or an Action.
+template <typename... Kinds>
+bool IsSurrounding(const std::variant<Kinds...>& step) {
+  return ((Surrounding<Kinds> && std::holds_alternative<Kinds>(step)) || ...);
+}
 
 inline StepKind KindOf(const Step& step) {
   return std::visit([](const auto& typed) { return typed.kKind; }, step);

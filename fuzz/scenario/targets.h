@@ -45,7 +45,7 @@ enum class Examiner : uint8_t {
   kMask
 };
 // The settings that only some targets heed.
-enum class Setting : uint8_t { kRole, kLimit, kRoom, kKeys };
+enum class Setting : uint8_t { kRole, kLimit, kRoom, kKeys, kHandshake };
 
 struct TargetRow {
   std::string_view name;
@@ -71,12 +71,13 @@ inline constexpr EnumSet<StepKind> kConnectionSteps = {
 inline constexpr TargetRow kTargets[] = {
     {"server", Examiner::kConnection, Generator::kFrames, Target::kServer, 8,
      Role::kServer, {Capability::kServer}, kConnectionSteps,
-     {Setting::kLimit, Setting::kRoom}},
+     {Setting::kLimit, Setting::kRoom, Setting::kHandshake}},
     {"client", Examiner::kConnection, Generator::kFrames, Target::kServer, 6,
      Role::kClient, {Capability::kClient}, kConnectionSteps,
-     {Setting::kLimit, Setting::kRoom, Setting::kKeys}},
+     {Setting::kLimit, Setting::kRoom, Setting::kKeys, Setting::kHandshake}},
     {"pair", Examiner::kPair, Generator::kFrames, Target::kPair, 2,
-     Role::kServer, {Capability::kServer, Capability::kClient},
+     Role::kServer,
+     {Capability::kServer, Capability::kClient, Capability::kTakesCalls},
      {StepKind::kSend, StepKind::kPass},
      {Setting::kLimit, Setting::kRoom, Setting::kKeys}},
     {"decoder", Examiner::kDecoder, Generator::kFrames, Target::kServer, 2,

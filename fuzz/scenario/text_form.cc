@@ -6,6 +6,7 @@
 
 #include "fuzz/base/strings.h"
 #include "fuzz/base/visit.h"
+#include "fuzz/scenario/handshake_text.h"
 #include "fuzz/scenario/text_line.h"
 
 namespace wsfuzz {
@@ -23,13 +24,31 @@ enum class SettingWord {
   kKeys,
   kRoom,
   kAlign,
-  kKernels
+  kKernels,
+  kHandshake,
+  kHead,
+  kApp
 };
-enum class StepWord { kRecv, kWire, kRead, kSend, kEof, kServer, kClient };
-constexpr size_t kSettingWords = static_cast<size_t>(SettingWord::kKernels) + 1;
+enum class StepWord {
+  kRecv,
+  kWire,
+  kRead,
+  kSend,
+  kEof,
+  kConnection,
+  kReopen,
+  kBlock,
+  kUnblock,
+  kOn,
+  kServer,
+  kClient
+};
+constexpr size_t kSettingWords = static_cast<size_t>(SettingWord::kApp) + 1;
 constexpr std::string_view kKeywords[] = {
-    "target", "role", "limit", "keys", "room", "align",  "kernels",
-    "recv",   "wire", "read",  "send", "eof",  "server", "client"};
+    "target",  "role",      "limit",  "keys",       "room",   "align",
+    "kernels", "handshake", "head",   "app",        "recv",   "wire",
+    "read",    "send",      "eof",    "connection", "reopen", "block",
+    "unblock", "on",        "server", "client"};
 
 uint16_t TakeCloseCode(TextLine& line) {
   return static_cast<uint16_t>(line.Number("a close code", UINT16_MAX));
@@ -113,6 +132,13 @@ Send TakeSend(TextLine& line, Role side) {
   return send;
 }
 
+// Takes a number from 1 to `most`, and gives one less.
+uint8_t TakeOrdinal(TextLine& line, std::string_view what, uint64_t most) {
+  const uint64_t number = line.Number(what, most);
+  if (number == 0) line.Fail(Cat(what, " starts at 1"));
+  return number == 0 ? 0 : static_cast<uint8_t>(number - 1);
+}
+
 class Reader {
  public:
   void TakeLine(TextLine& line) {
@@ -140,6 +166,7 @@ class Reader {
     if (!scenario_.steps.empty()) {
       line.Fail(Cat("`", name, "` must come before the first step"));
     }
+    if (keyword >= SettingWord::kHandshake) return TakeHandshake(line, keyword);
     if (Given(keyword)) line.Fail(Cat("`", name, "` is given twice"));
     given_.push_back(keyword);
 
@@ -167,9 +194,27 @@ class Reader {
         settings.alignment =
             static_cast<uint8_t>(line.Number("an offset", kAlignments - 1));
         return;
-      case SettingWord::kKernels:
+      default:
         settings.kernels =
             static_cast<KernelPath>(line.Choice(kKernelPathNames, "a path"));
+    }
+  }
+
+  void TakeHandshake(TextLine& line, SettingWord keyword) {
+    std::optional<Handshake>& handshake = scenario_.settings.handshake;
+    if (!handshake) handshake.emplace();
+    if (keyword == SettingWord::kHead) {
+      Grow(line, TakeHeadLine(line, *handshake));
+    }
+    if (keyword == SettingWord::kApp) Grow(line, TakeAppLine(line, *handshake));
+    CheckHandshake(line);
+  }
+
+  void CheckHandshake(TextLine& line) const {
+    const Settings& settings = scenario_.settings;
+    if (settings.handshake &&
+        !RowOf(settings.target).settings.Has(Setting::kHandshake)) {
+      line.Fail(Cat("target ", Name(settings.target), " plays no handshake"));
     }
   }
 
@@ -181,6 +226,7 @@ class Reader {
                settings.target == ConnectionTarget(Peer(settings.role))) {
       line.Fail("the role and the target disagree");
     }
+    CheckHandshake(line);
   }
 
   void TakeStep(TextLine& line, StepWord keyword) {
@@ -203,11 +249,34 @@ class Reader {
         return Add(line, TakeSend(line, scenario_.settings.role));
       case StepWord::kEof:
         return Add(line, EndOfTransport{});
+      case StepWord::kConnection:
+        return Add(line, Switch{TakeOrdinal(line, "a connection's number",
+                                            kMostConnections)});
+      case StepWord::kReopen:
+        return Add(line, Reopen{});
+      case StepWord::kBlock:
+        return Add(line, Block{line.at_end() ? 0 : line.Number("a size")});
+      case StepWord::kUnblock:
+        return Add(line, Block{});
+      case StepWord::kOn:
+        return TakeCallback(line);
       case StepWord::kServer:
         return TakePairStep(line, Role::kServer);
       case StepWord::kClient:
         return TakePairStep(line, Role::kClient);
     }
+  }
+
+  void TakeCallback(TextLine& line) {
+    if (!line.Accept("message")) return line.FailExpecting("message");
+    OnMessage on;
+    bool sends = line.Accept("send");
+    if (!sends && !line.at_end()) {
+      on.skipped = TakeOrdinal(line, "a message's number", UINT8_MAX + 1);
+      sends = line.Accept("send");
+    }
+    Add(line, on);
+    if (sends) Add(line, TakeSend(line, scenario_.settings.role));
   }
 
   void TakePairStep(TextLine& line, Role side) {
@@ -221,35 +290,25 @@ class Reader {
     if (!Plays(target, step)) {
       line.Fail(Cat("target ", Name(target), " does not play such a step"));
     }
-    expanded_size_ = SaturatingAdd(expanded_size_, ExpandedSize(step));
+    if (scenario_.settings.handshake && IsSurrounding(step)) {
+      line.Fail("a scenario with a handshake has one plain connection");
+    }
+    Grow(line, ExpandedSize(step));
+    scenario_.steps.push_back(std::move(step));
+  }
+
+  void Grow(TextLine& line, uint64_t size) {
+    expanded_size_ = SaturatingAdd(expanded_size_, size);
     if (expanded_size_ > kTextFormBound) {
       line.Fail(Cat("this line takes the scenario past ", kTextFormBound >> 20,
                     " MiB of expanded data"));
     }
-    scenario_.steps.push_back(std::move(step));
   }
 
   Scenario scenario_;
   std::vector<SettingWord> given_;
   uint64_t expanded_size_ = 0;
 };
-
-std::string WriteRepeat(uint64_t count) {
-  return count == 1 ? "" : Cat("*", count);
-}
-
-std::string WriteData(const Data& data) {
-  std::string text;
-  for (const Data::Run& run : data.runs()) {
-    std::string spelled = Spell(run.bytes);
-    // A repeat binds one word or string only.
-    const bool is_one_string =
-        spelled.find('"', 1) == spelled.size() - 1 && spelled.starts_with('"');
-    if (run.count != 1 && !is_one_string) spelled = Hex(run.bytes);
-    text += Cat(" ", spelled, WriteRepeat(run.count));
-  }
-  return text;
-}
 
 std::string WriteFrame(const WireFrame& frame) {
   std::string kind = Name(frame.opcode);
@@ -309,6 +368,7 @@ std::string WriteSettings(const Settings& settings) {
   if (settings.kernels != defaults.kernels) {
     text += Cat("kernels ", Name(settings.kernels), "\n");
   }
+  if (settings.handshake) text += WriteHandshake(*settings.handshake);
   return text;
 }
 
@@ -343,6 +403,15 @@ std::string WriteStep(const Step& step, Target target) {
                    WriteSend(send));
       },
       [](const EndOfTransport& /*end*/) { return Cat("eof"); },
+      [](const Switch& to) { return Cat("connection ", to.connection + 1); },
+      [](const Reopen& /*reopen*/) { return Cat("reopen"); },
+      [](const Block& block) {
+        return block.room ? Cat("block ", *block.room) : Cat("unblock");
+      },
+      [](const OnMessage& on) {
+        return Cat("on message",
+                   on.skipped == 0 ? "" : Cat(" ", on.skipped + 1));
+      },
       [](const Pass& pass) {
         return Cat(Name(pass.side), " ", WriteRead(pass.read));
       });
@@ -358,6 +427,10 @@ std::string WriteTextForm(const Scenario& scenario) {
         steps[i + 1] == Step(Read{})) {
       line.replace(0, 4, "recv");
       ++i;
+    } else if (std::holds_alternative<OnMessage>(steps[i]) &&
+               i + 1 < steps.size() &&
+               std::holds_alternative<Send>(steps[i + 1])) {
+      line += Cat(" ", WriteStep(steps[++i], scenario.settings.target));
     }
     text += line + '\n';
   }

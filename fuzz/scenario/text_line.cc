@@ -13,12 +13,6 @@ namespace {
 
 bool IsBlank(char c) { return c == ' ' || c == '\t'; }
 bool EndsWord(char c) { return IsBlank(c) || c == '"' || c == '#' || c == '*'; }
-bool IsHexDigit(char c) {
-  return std::isxdigit(static_cast<unsigned char>(c)) != 0;
-}
-bool IsHex(std::string_view word) {
-  return !word.empty() && std::all_of(word.begin(), word.end(), IsHexDigit);
-}
 
 // Names the characters that editors slip in and that are hard to see.
 std::string DescribeWord(std::string_view word) {
@@ -172,6 +166,23 @@ Bytes TextLine::QuotedString() {
   }
   Fail("the string lacks its closing quote");
   return {};
+}
+
+std::string WriteRepeat(uint64_t count) {
+  return count == 1 ? "" : Cat("*", count);
+}
+
+std::string WriteData(const Data& data) {
+  std::string text;
+  for (const Data::Run& run : data.runs()) {
+    std::string spelled = Spell(run.bytes);
+    // A repeat binds one word or string only.
+    const bool is_one_string =
+        spelled.find('"', 1) == spelled.size() - 1 && spelled.starts_with('"');
+    if (run.count != 1 && !is_one_string) spelled = Hex(run.bytes);
+    text += Cat(" ", spelled, WriteRepeat(run.count));
+  }
+  return text;
 }
 
 }  // namespace wsfuzz

@@ -50,6 +50,10 @@ class TextLine {
   std::optional<std::string> mistake_;
 };
 
+// What Repeat() reads, and what AddRun() reads with a space before each run.
+std::string WriteRepeat(uint64_t count);
+std::string WriteData(const Data& data);
+
 }  // namespace wsfuzz
 
 #endif  // WSFUZZ_FUZZ_SCENARIO_TEXT_LINE_H_

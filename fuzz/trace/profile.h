@@ -5,12 +5,20 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "fuzz/protocol/capability.h"
 #include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {
+
+// The ways in which an implementation may count against its limit.
+struct LimitCounting {
+  bool per_frame = false;      // It need not add up a message's fragments.
+  bool binds_control = false;  // Control frames count too.
+  bool exclusive = false;      // It may refuse a size that equals the limit.
+};
 
 struct Profile {
   std::string_view name;
@@ -20,6 +28,13 @@ struct Profile {
   // The range in which its limit on a message's size can be set.
   uint64_t least_limit = 0;
   uint64_t most_limit = UINT64_MAX;
+  LimitCounting limit_counting;
+  std::optional<uint64_t> head_limit;  // If its adapter states one.
+  // It sends each message back, and its echoes stand for its deliveries.
+  bool echoes = false;
+  // Each read costs an exchange with the implementation, so past this many a
+  // script's reads are joined.
+  size_t most_reads = SIZE_MAX;
   EnumSet<KernelPath> kernel_paths;  // Those that run on this processor.
 
   bool Has(Capability capability) const { return capabilities.Has(capability); }

@@ -16,6 +16,12 @@ void AppendToPool(Bytes& pool, ByteView bytes) {
 }
 
 std::string DescribeSent(ByteView bytes) {
+  // No frame begins so.
+  const std::string_view text = AsText(bytes);
+  if (text.starts_with("HTTP/") || text.starts_with("GET ")) {
+    return Excerpt(bytes.first(std::min(text.find('\r'), text.size())),
+                   kShownOfLine);
+  }
   const Header header = ParseHeader(bytes);
   if (bytes.size() == header.size()) return Describe(header);
   if (bytes.size() < header.size() ||
@@ -71,9 +77,9 @@ std::string_view Name(State state) {
 }
 
 std::string_view Name(Event event) {
-  constexpr std::string_view kNames[] = {"text",  "binary", "ping",     "pong",
-                                         "close", "fail",   "refused",  "sent",
-                                         "state", "header", "frame end"};
+  constexpr std::string_view kNames[] = {
+      "text",    "binary", "ping",  "pong",   "close",     "fail",
+      "refused", "sent",   "state", "header", "frame end", "open"};
   return kNames[static_cast<size_t>(event)];
 }
 
@@ -90,7 +96,7 @@ std::string Describe(const Trace& trace, const Record& record) {
       return Cat(name, " ", record.code,
                  data.empty() ? "" : Cat(" ", Excerpt(data)));
     case Event::kFail:
-      return Cat(name, " ", record.code,
+      return Cat(name, record.code == 0 ? "" : Cat(" ", record.code),
                  record.rule ? Cat(" (", Name(*record.rule), ")") : "");
     case Event::kSent:
       return Cat(name, " ", DescribeSent(data));
@@ -98,6 +104,8 @@ std::string Describe(const Trace& trace, const Record& record) {
       return Cat(name, " ", Name(record.state));
     case Event::kHeader:
       return Cat(name, " ", Describe(ParseHeader(data)));
+    case Event::kOpen:
+      return data.empty() ? Cat(name) : Cat(name, " ", Excerpt(data));
     case Event::kRefused:
     case Event::kFrameEnd:
       return Cat(name);

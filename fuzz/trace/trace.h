@@ -6,6 +6,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +42,7 @@ enum class Event : uint8_t {
   kState,
   kHeader,  // Its data is the decoded header, written out again.
   kFrameEnd,
+  kOpen,  // Its data is the subprotocol.
 };
 
 constexpr bool IsMessage(Event event) { return event <= Event::kBinary; }
@@ -68,6 +70,14 @@ struct Record {
   size_t data_size = 0;
 };
 
+// Something that an executor could not make sure of, after `offset` bytes.
+struct Caveat {
+  size_t offset = 0;
+  std::string reason;
+};
+
+struct Opening;
+
 class Trace {
  public:
   // A record is never dated before the one ahead of it.
@@ -87,11 +97,27 @@ class Trace {
   ByteView streamed() const { return streamed_; }
   Moment last_streamed() const { return last_streamed_; }
 
+  // Null unless the script has a handshake. The records are of what followed
+  // it.
+  std::shared_ptr<const Opening> opening;
   // The start of the first read or call that used the heap; that got stuck.
   std::optional<Moment> allocated;
   std::optional<Moment> stalled;
+  // The first call to send that changed the data that it was given.
+  std::optional<Moment> changed_data;
   // The steps whose calls were not made, as the library had reported an end.
   std::vector<size_t> steps_after_end;
+  // From each short write until the transport has room again, if it ever has.
+  struct Blockage {
+    Moment from;
+    std::optional<Moment> until;
+  };
+  std::vector<Blockage> blockages;
+  // Only a running program's trace has these two. What follows the first proves
+  // nothing, and is not judged. The second is the first cut that was not
+  // forced.
+  std::optional<Caveat> inconclusive;
+  std::optional<Caveat> unforced_cut;
 
  private:
   std::vector<Record> records_;

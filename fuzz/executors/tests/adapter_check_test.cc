@@ -28,7 +28,7 @@ TEST(Adapter, MistakesInItsTableAreNamed) {
       "is for version 7 of the endpoint interface, but this is version 1");
   EXPECT_EQ(mistake([](wsfuzz_endpoint& table) { table.send = nullptr; }),
             "lacks the entry `send`");
-  EXPECT_EQ(mistake([](wsfuzz_endpoint& table) { table.traits = 1 << 20; }),
+  EXPECT_EQ(mistake([](wsfuzz_endpoint& table) { table.traits = 1 << 30; }),
             "declares an unknown trait");
   EXPECT_NE(mistake([](wsfuzz_endpoint& table) { table.size = 8; }), "");
   wsfuzz_endpoint copy{};

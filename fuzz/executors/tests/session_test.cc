@@ -133,6 +133,20 @@ TEST(SessionDeathTest, AReadOneByteTooFarDies) {
         << scenario;
   }
 }
+
+TEST(SessionDeathTest, APointerKeptIntoAnEarlierReadOfTheSameSizeDies) {
+  static const uint8_t* kept = nullptr;
+  const Receive keeping = [](void*, uint8_t* data, size_t) {
+    if (!kept) kept = data;
+    if (data[0] == 0xff) escaped_byte = *kept;
+  };
+  for (const char* scenario :
+       {"wire 00ff; read 1*2", "recv 00; recv ff", "wire 00*200 ff; read 1*201",
+        "wire 00*600 ff*600; read 600*2"}) {
+    EXPECT_DEATH(TraceOf(keeping, scenario), "use-after-(poison|free)")
+        << scenario;
+  }
+}
 #endif
 
 }  // namespace

@@ -1,20 +1,14 @@
-target_sources(harness_test PRIVATE free_endpoint.cc)
+target_sources(harness_test PRIVATE
+  faulty_library.cc free_endpoint.cc free_handshake.cc)
 target_compile_definitions(harness_test PRIVATE
   WSFUZZ_SEEDS="${PROJECT_SOURCE_DIR}/seeds"
   WSFUZZ_DICTIONARIES="${PROJECT_SOURCE_DIR}/dictionaries")
 
 # For fuzzing the judge itself.
 wsfuzz_add_adapter(free_endpoint EXCLUDE_FROM_ALL
-  SOURCES free_adapter.cc free_endpoint.cc
+  SOURCES free_adapter.cc free_endpoint.cc free_handshake.cc
   LIBRARIES wsfuzz_protocol wsfuzz_warnings
   ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")
-
-# So that the starter's files are linted.
-set(starter ${PROJECT_SOURCE_DIR}/tools/starter/files)
-add_library(starter OBJECT EXCLUDE_FROM_ALL
-  ${starter}/adapter.cc ${starter}/example/example_socket.cc)
-target_include_directories(starter PRIVATE ${starter}/example)
-target_link_libraries(starter PRIVATE wsfuzz::endpoint wsfuzz_warnings)
 
 # clang-tidy spends its time on the standard headers, once for each unit. So
 # tools/lint gets all these layers as one unit, and their tests as another.

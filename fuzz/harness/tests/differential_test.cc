@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/harness/examine.h"
+#include "fuzz/monitors/handshake/judge.h"
 #include "fuzz/mutator/generate.h"
 #include "fuzz/scenario/text_form.h"
 
@@ -33,6 +34,7 @@ TEST(Differential, TheCoreHasEveryPropertyAndEqualsTheModel) {
   }
   // Agreement says little of what the scenarios never reach.
   for (size_t i = 0; i < kPropertyCount; ++i) {
+    if (IsOfHandshake(static_cast<Id>(i))) continue;
     EXPECT_GT(exercised[i], 0U) << kProperties[i].id;
   }
 }

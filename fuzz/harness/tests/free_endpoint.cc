@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <deque>
 #include <optional>
 #include <utility>
 
 #include "fuzz/base/random.h"
+#include "fuzz/harness/tests/free_handshake.h"
 #include "fuzz/protocol/frame_codec.h"
 #include "fuzz/protocol/unicode.h"
 
@@ -13,6 +15,10 @@ namespace wsfuzz {
 namespace {
 
 wsfuzz_endpoint free_endpoint;
+wsfuzz_handshake free_handshake;
+FreeHandshake::Habits handshake_habits;
+
+constexpr size_t kMostHeldInVain = 256 << 10;
 
 bool Declares(wsfuzz_trait trait) {
   return (free_endpoint.traits & trait) != 0;
@@ -50,32 +56,58 @@ class FreeConnection {
             limit_ <= free_endpoint.most_limit);
   }
 
+  void ShakeHands(const wsfuzz_config& config, const wsfuzz_opening& opening) {
+    handshake_.emplace(handshake_habits, config, opening, host_,
+                       random_.Next());
+    if (handshake_->has_failed()) Drop();
+  }
+
   void Receive(ByteView read) {
     Require(!read.empty() && !has_no_transport_);
     Require(!has_told_end_ || Declares(WSFUZZ_TRAIT_CHECKS_STATE));
     if (closed_) return;
+    if (handshake_) {
+      read = handshake_->Take(read);
+      if (handshake_->has_failed()) Drop();
+      if (read.empty()) return;
+    }
     random_ = Random(random_.Next() + read.size() + read.back());
     Append(unread_, read);
-    size_t start = 0;
-    while (!closed_ && TakeFrame(start)) continue;
-    unread_.erase(unread_.begin(),
-                  unread_.begin() + static_cast<ptrdiff_t>(start));
-    if (!closed_ && random_.OneIn(8)) {
-      Write(random_.OneIn(2) ? Opcode::kPing : Opcode::kPong,
-            AsBytes("unasked"));
-    }
-    Flush();
+    ReadOn();
+  }
+
+  void ResumeWriting() {
+    Require(std::exchange(is_blocked_, false) && !has_no_transport_);
+    Pump();
+    if (!closed_) ReadOn();
+  }
+
+  // It refuses the call, or writes at once, or after the read.
+  bool SendFromCallback(const wsfuzz_call& call) {
+    Require(is_delivering_);
+    if (random_.OneIn(4)) return false;
+    is_corked_ |= random_.OneIn(2);
+    return Send(call);
   }
 
   bool Send(const wsfuzz_call& call) {
+    Require(!handshake_ || handshake_->is_open());
     if (closed_ || closing_) {
       Require(Declares(WSFUZZ_TRAIT_CHECKS_STATE));
       return random_.OneIn(2) && call.opcode != 8;  // It may drop it silently.
     }
+    if (is_blocked_ && random_.OneIn(4)) return false;
     const auto opcode = static_cast<Opcode>(call.opcode);
     Bytes payload;
     if (call.has_code) AppendBigEndian(payload, call.code, 2);
     Append(payload, {call.data, call.size});
+    // It may cut a long reason at a character. Such a Close is sent at once.
+    if (call.has_code && payload.size() > 125 && !sending_ && !is_blocked_ &&
+        !is_delivering_ && random_.OneIn(2)) {
+      size_t size = 125;
+      while (size > 2 && (payload[size] & 0xc0) == 0x80) --size;
+      payload.resize(size);
+    }
     if (!IsSendable(call, payload)) {
       Require(Declares(WSFUZZ_TRAIT_CHECKS_ARGUMENTS));
       return false;
@@ -87,6 +119,7 @@ class FreeConnection {
       Enter(WSFUZZ_CLOSING);
     } else if (IsControl(opcode)) {
       Require(!Declares(WSFUZZ_TRAIT_NO_PING_CALLS));
+      Require(opcode == Opcode::kPing || !Declares(WSFUZZ_TRAIT_NO_PONG_CALLS));
       held_.emplace_back(opcode, payload);
     } else {
       Require(call.fin || !Declares(WSFUZZ_TRAIT_NO_FRAGMENTS));
@@ -102,6 +135,24 @@ class FreeConnection {
   }
 
  private:
+  // While the transport is blocked, it may stop at any frame.
+  void ReadOn() {
+    size_t start = 0;
+    while (!closed_ && !(is_blocked_ && random_.OneIn(2)) && TakeFrame(start)) {
+    }
+    unread_.erase(unread_.begin(),
+                  unread_.begin() + static_cast<ptrdiff_t>(start));
+    // Held up, such a frame could come out after both Closes.
+    const bool may_be_late = has_flushed_close_ && free_endpoint.resume_writing;
+    if (!closed_ && !may_be_late && random_.OneIn(8)) {
+      Write(random_.OneIn(2) ? Opcode::kPing : Opcode::kPong,
+            AsBytes("unasked"));
+    }
+    Flush();
+    is_corked_ = false;
+    Pump();
+  }
+
   // Returns whether a whole frame was there.
   bool TakeFrame(size_t& start) {
     const ByteView rest = ByteView(unread_).subspan(start);
@@ -110,8 +161,16 @@ class FreeConnection {
     const bool is_whole = rest.size() - header.size() >= header.length;
     const bool is_control = IsControl(header.opcode);
     const bool is_too_long =
-        !is_control &&
-        (message_.size() > limit_ || header.length > limit_ - message_.size());
+        (!is_control || Declares(WSFUZZ_TRAIT_LIMIT_BINDS_CONTROL)) &&
+        (message_.size() > limit_ || header.length > limit_ - message_.size() ||
+         (Declares(WSFUZZ_TRAIT_LIMIT_EXCLUSIVE) &&
+          header.length == limit_ - message_.size()));
+    // It may wait for the end of what is too long, but not at any cost.
+    if (is_too_long && rest.size() + message_.size() > limit_ &&
+        rest.size() + message_.size() - limit_ > kMostHeldInVain &&
+        (!Declares(WSFUZZ_TRAIT_LIMIT_PER_FRAME) || header.length > limit_)) {
+      return Fail(1009);
+    }
     if (!is_whole && !random_.OneIn(4)) return false;
     if (is_too_long && random_.OneIn(2)) return Fail(1009);
     if (IsMalformed(header)) return Fail(1002);
@@ -148,26 +207,42 @@ class FreeConnection {
     Append(message_, payload);
     const bool is_text = receiving_ == Opcode::kText;
     if (!header.fin && !random_.OneIn(4)) return;
-    const bool is_bad_text =
-        is_text && (header.fin ? !IsUtf8(message_)
-                               : Utf8Reader().Read(message_) < message_.size());
-    if (message_.size() > limit_ && (!is_bad_text || random_.OneIn(2))) {
+    const bool is_bad_text = is_text && Validates() &&
+                             (header.fin ? !IsUtf8(message_) : !BeginsText());
+    const size_t counted = Declares(WSFUZZ_TRAIT_LIMIT_PER_FRAME)
+                               ? payload.size()
+                               : message_.size();
+    if (counted > limit_ && (!is_bad_text || random_.OneIn(2))) {
       Fail(1009);
     } else if (is_bad_text) {
       Fail(1007);
     } else if (header.fin) {
-      if (!LosesInterest()) {
+      if (Declares(WSFUZZ_TRAIT_ECHOES)) {
+        SendData(*receiving_, /*fin=*/true, message_);
+      } else if (!LosesInterest()) {
+        is_delivering_ = true;
         Report(is_text ? WSFUZZ_EVENT_TEXT : WSFUZZ_EVENT_BINARY, message_);
+        is_delivering_ = false;
       }
       message_.clear();
+      text_.emplace();
+      checked_ = 0;
       receiving_.reset();
     }
   }
 
+  // Reads on from where it last stopped, so that its work is linear.
+  bool BeginsText() {
+    if (!text_) return false;
+    const ByteView rest = ByteView(message_).subspan(checked_);
+    checked_ = message_.size();
+    if (text_->Read(rest) < rest.size()) text_.reset();
+    return text_.has_value();
+  }
+
   void TakePingOrPong(bool is_ping, const Bytes& payload) {
-    if (LosesInterest()) return;
-    if (!Declares(is_ping ? WSFUZZ_TRAIT_HIDES_PINGS
-                          : WSFUZZ_TRAIT_HIDES_PONGS)) {
+    if (!LosesInterest() && !Declares(is_ping ? WSFUZZ_TRAIT_HIDES_PINGS
+                                              : WSFUZZ_TRAIT_HIDES_PONGS)) {
       Report(is_ping ? WSFUZZ_EVENT_PING : WSFUZZ_EVENT_PONG, payload);
     }
     if (!is_ping || Declares(WSFUZZ_TRAIT_APP_ANSWERS_PINGS)) return;
@@ -183,7 +258,7 @@ class FreeConnection {
     if (payload.size() == 1 || (!payload.empty() && !IsInTheRfc(code) &&
                                 (!is_later || random_.OneIn(2)))) {
       Fail(1002);
-    } else if (!IsUtf8(reason)) {
+    } else if (!IsUtf8(reason) && Validates()) {
       Fail(random_.Pick<uint16_t>({1002, 1007}));
     } else {
       if (!Declares(WSFUZZ_TRAIT_HIDES_CLOSE)) {
@@ -209,6 +284,7 @@ class FreeConnection {
 
   void Drop() {
     has_told_end_ = true;
+    if (!queue_.empty() && random_.OneIn(2)) queue_.clear();
     random_.OneIn(2) ? wsfuzz_report_failure(host_)
                      : wsfuzz_report_close(host_, 1006, nullptr, 0);
     Finish();
@@ -217,6 +293,12 @@ class FreeConnection {
   void Finish() {
     closed_ = true;
     Enter(WSFUZZ_CLOSED);
+  }
+
+  // An application that echoes must not send bad text back.
+  bool Validates() {
+    return !Declares(WSFUZZ_TRAIT_APP_VALIDATES_UTF8) ||
+           Declares(WSFUZZ_TRAIT_ECHOES) || random_.OneIn(4);
   }
 
   bool LosesInterest() { return closing_ && random_.OneIn(2); }
@@ -274,15 +356,46 @@ class FreeConnection {
                   .opcode = opcode,
                   .form = ShortestForm(payload.size()),
                   .length = payload.size()};
-    if (!is_server_) {
-      header.key = {random_.Byte(), random_.Byte(), 0, random_.Byte()};
+    auto place = queue_.end();
+    // A control frame may overtake the data that is not begun, which a Close
+    // then leaves unsent.
+    if (IsControl(opcode) && !queue_.empty() && random_.OneIn(2)) {
+      while (place != queue_.begin() && !place[-1].is_begun &&
+             !IsControl(place[-1].header.opcode)) {
+        --place;
+      }
+      if (opcode == Opcode::kClose) place = queue_.erase(place, queue_.end());
     }
-    Bytes frame;
-    AppendHeader(frame, header);
-    AppendMasked(frame, payload, header.key);
-    const size_t cut = random_.Below(frame.size());
-    Report(WSFUZZ_EVENT_SENT, ByteView(frame).first(cut));
-    Report(WSFUZZ_EVENT_SENT, ByteView(frame).subspan(cut));
+    queue_.insert(place, {header, {payload.begin(), payload.end()}});
+    Pump();
+  }
+
+  // Writes each frame in two pieces, for as long as the transport takes them.
+  void Pump() {
+    while (!queue_.empty() && !is_blocked_ && !is_corked_) {
+      auto& [header, bytes, is_begun] = queue_.front();
+      if (!std::exchange(is_begun, true)) Encode(header, bytes);
+      const size_t cut = random_.Below(bytes.size());
+      size_t taken = wsfuzz_write(host_, bytes.data(), cut);
+      if (taken == cut) {
+        taken += wsfuzz_write(host_, bytes.data() + cut, bytes.size() - cut);
+      }
+      bytes.erase(bytes.begin(), bytes.begin() + static_cast<ptrdiff_t>(taken));
+      is_blocked_ = !bytes.empty();
+      if (!is_blocked_) queue_.pop_front();
+    }
+    has_flushed_close_ |= closing_ && queue_.empty();
+  }
+
+  void Encode(Header& header, Bytes& bytes) {
+    if (!is_server_) {
+      // Up to three frames in a row may share a key.
+      const size_t key = Declares(WSFUZZ_TRAIT_FIXED_KEYS) ? 0 : frames_++ / 3;
+      header.key = {static_cast<uint8_t>(key), 0, 0, 0};
+    }
+    const Bytes payload = std::exchange(bytes, {});
+    AppendHeader(bytes, header);
+    AppendMasked(bytes, payload, header.key);
   }
 
   void Report(wsfuzz_event_type type, ByteView data) {
@@ -299,6 +412,7 @@ class FreeConnection {
   const bool is_server_;
   const uint64_t limit_;
   Random random_;
+  std::optional<FreeHandshake> handshake_;
   bool closing_ = false;
   bool closed_ = false;
   bool has_told_end_ = false;
@@ -307,6 +421,8 @@ class FreeConnection {
   Bytes unread_;
   std::optional<Opcode> receiving_;
   Bytes message_;
+  std::optional<Utf8Reader> text_ = Utf8Reader();  // Unset after a flaw.
+  size_t checked_ = 0;
 
   std::optional<Opcode> sending_;
   Opcode next_opcode_ = Opcode::kText;
@@ -314,6 +430,18 @@ class FreeConnection {
   Bytes unsent_;
   std::vector<std::pair<Opcode, Bytes>> held_;
   std::optional<Bytes> pong_;
+  size_t frames_ = 0;
+
+  struct Queued {
+    Header header;
+    Bytes bytes;  // The payload, or once begun what is left of the frame.
+    bool is_begun = false;
+  };
+  std::deque<Queued> queue_;
+  bool is_blocked_ = false;
+  bool has_flushed_close_ = false;
+  bool is_corked_ = false;
+  bool is_delivering_ = false;
 };
 
 FreeConnection* AsFree(void* self) {
@@ -343,12 +471,27 @@ const wsfuzz_endpoint& FreeEndpoint(uint64_t choice) {
       {WSFUZZ_TRAIT_HIDES_CLOSE, WSFUZZ_TRAIT_APP_ANSWERS_CLOSE},
       {WSFUZZ_TRAIT_HIDES_PONGS, 0},
       {WSFUZZ_TRAIT_NO_LIMIT, 0},
+      {WSFUZZ_TRAIT_APP_VALIDATES_UTF8, 0},
+      {WSFUZZ_TRAIT_FIXED_KEYS, 0},
+      {WSFUZZ_TRAIT_NO_PONG_CALLS, 0},
       {WSFUZZ_TRAIT_NO_FRAGMENTS, WSFUZZ_TRAIT_NO_PING_CALLS},
       {WSFUZZ_TRAIT_CHECKS_STATE, WSFUZZ_TRAIT_CHECKS_STATE},
       {WSFUZZ_TRAIT_CHECKS_ARGUMENTS, WSFUZZ_TRAIT_CHECKS_ARGUMENTS},
       {WSFUZZ_TRAIT_REPORTS_STATE, WSFUZZ_TRAIT_REPORTS_STATE}};
   for (const auto& [one, other] : alternatives) {
     free_endpoint.traits |= random.Pick<uint32_t>({0, 0, one, other});
+  }
+  for (const wsfuzz_trait counting :
+       {WSFUZZ_TRAIT_LIMIT_PER_FRAME, WSFUZZ_TRAIT_LIMIT_BINDS_CONTROL,
+        WSFUZZ_TRAIT_LIMIT_EXCLUSIVE}) {
+    if (!Declares(WSFUZZ_TRAIT_NO_LIMIT) && random.OneIn(4)) {
+      free_endpoint.traits |= counting;
+    }
+  }
+  if (random.OneIn(6)) {
+    free_endpoint.traits |=
+        random.OneIn(4) ? WSFUZZ_TRAIT_NO_CALLS : WSFUZZ_TRAIT_ECHOES;
+    free_endpoint.send = nullptr;
   }
   if (!Declares(WSFUZZ_TRAIT_NO_LIMIT) && random.OneIn(3)) {
     free_endpoint.least_limit = 4;
@@ -359,6 +502,28 @@ const wsfuzz_endpoint& FreeEndpoint(uint64_t choice) {
       AsFree(self)->EndTransport();
     };
   }
+  if (!random.OneIn(4)) {
+    free_endpoint.resume_writing = [](void* self) {
+      AsFree(self)->ResumeWriting();
+    };
+  }
+  if (!random.OneIn(8)) {
+    free_endpoint.send_from_callback = [](void* self, const wsfuzz_call* call) {
+      return AsFree(self)->SendFromCallback(*call);
+    };
+  }
+  handshake_habits = {.head_limit = random.Pick<size_t>({4096, 8192, 80000}),
+                      .speaks_version_8 = random.OneIn(3),
+                      .has_fixed_keys = Declares(WSFUZZ_TRAIT_FIXED_KEYS)};
+  free_handshake = {
+      .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
+                 wsfuzz_host* host) -> void* {
+        auto* self = new FreeConnection(*config, host);
+        self->ShakeHands(*config, *opening);
+        return self;
+      },
+      .head_limit = random.OneIn(2) ? handshake_habits.head_limit : 0};
+  free_endpoint.handshake = &free_handshake;
   return free_endpoint;
 }
 

@@ -22,13 +22,17 @@ Verdict OfLibraryCase(const LibraryCase& row) {
   Verdict verdict;
   Profile profile;
   for (const Capability capability :
-       {Capability::kReportsPings, Capability::kReportsPongs,
-        Capability::kReportsClose, Capability::kAnswersPings,
-        Capability::kAnswersClose}) {
+       {Capability::kShowsMessages, Capability::kReportsPings,
+        Capability::kReportsPongs, Capability::kReportsClose,
+        Capability::kAnswersPings, Capability::kAnswersClose,
+        Capability::kValidatesUtf8, Capability::kChoosesKeys}) {
     if (capability != row.lacking) profile.capabilities.Add(capability);
   }
-  library::JudgeConnection(profile, script, script.reads,
-                           MakeTrace(script, row.trace), verdict);
+  for (const Violation& violation :
+       library::JudgeConnection(profile, script, script.reads,
+                                MakeTrace(script, row.trace), verdict)) {
+    verdict.AddIndependent(violation);
+  }
   return verdict;
 }
 
@@ -55,8 +59,8 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"wire text ff; recv text rsv1", "byte 13 text ff; sent 880203f3", "M-08 wrongly accepted in text"},
       {"recv text ff", "byte 7 sent 880203e8", "[M-08 wrong code in text]"},
       {"recv close 1000 ff", "byte 9 close 1000 ff; sent 8800", "M-08 wrongly accepted in a close reason"},
-      {"recv close 1009 ff", "byte 9 close 1009 ff; sent 880203f1", "M-08 wrongly accepted in a close reason"},
-      {"recv close 1000 61", "byte 9 sent 880203ef; fail 0", "[M-08 wrongly refused in a close reason]"},
+      {"recv close 3000 ff", "byte 9 close 3000 ff; sent 88020bb8", "M-08 wrongly accepted in a close reason"},
+      {"recv close 1000 61", "byte 9 sent 880203ef; fail 0", "[S-05 valid Close refused]"},
       {"wire close 3000 61; read 8", "byte 8 sent 880203ea", "[S-05 valid Close refused]"},
       {"send close; recv close", "call 1 sent 8800", "[S-05 not reported while closing]", Capability::kAnswersClose},
       {"recv close", "", "S-05 not reported", Capability::kAnswersClose},
@@ -68,10 +72,8 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv text more 61", "byte 7 text 61", "F-02 delivered with no message ending"},
       {"recv text 61", "byte 7 text 62", "F-05 wrong bytes"},
       {"recv text 61", "byte 7 binary 61", "F-06 wrong type"},
-      {"recv text 61", "byte 7 fail 0", "M-01 masked frame refused"},
-      {"role client; recv text 61", "byte 3 fail 0", "M-04 valid stream failed"},
-      {"recv text 61", "byte 7 sent 880203ef", "M-08 wrongly refused"},
-      {"recv pong", "byte 6 fail 0", "C-06 had an effect"},
+      {"recv text 61", "byte 7 fail 0", "M-04 valid input refused"},
+      {"recv text 61", "byte 7 sent 880203ef", "M-04 valid input refused"},
       {"recv ping 61", "byte 7 ping 61", "C-04 not answered"},
       {"recv ping 61", "byte 7 ping 61; sent 8a00", "C-05 wrong payload"},
       {"recv ping", "byte 6 sent 8a00", "[C-04 not reported]"},
@@ -93,17 +95,47 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
   });
 }
 
-TEST(LibraryMonitors, AStrictViolationHidesNoMustAndCausesNone) {
+TEST(LibraryMonitors, StopAtTheFirstDivergence) {
   ExpectViolations({
-      {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping; sent 8a00", "[F-09 wrongly accepted]"},
-      {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping", "C-04 not answered, [F-09 wrongly accepted]"},
+      {"recv text rsv1; recv opcode 3", "", "F-07 wrongly accepted"},
+      {"recv text 61; recv ping", "byte 7 text 62", "F-05 wrong bytes"},
+      {"recv text form 16 61; recv ping", "byte 9 text 61; byte 15 ping", "[F-09 wrongly accepted]"},
       {"wire text form 16 61; recv text ff", "byte 16 text 61; sent 880203ef", "[F-09 wrongly accepted]"},
-      {"recv cont; recv text rsv1", "", "F-07 wrongly accepted, [F-03 wrongly accepted]"},
-      {"recv cont unmasked", "", "M-02 wrongly accepted, [F-03 wrongly accepted]"},
+      {"wire text more 81; wire cont more form 64; recv ping", "byte 27 ping; sent 8a00", "[F-09 wrongly accepted]"},
+      {"recv cont; recv text rsv1", "", "[F-03 wrongly accepted]"},
+      {"recv cont unmasked", "", "M-02 wrongly accepted"},
+      {"recv ping form 64", "byte 14 ping; sent 8a00", "[F-09 wrongly accepted]"},
       {"recv text more ff; recv text 61", "byte 14 text 61", "[F-04 wrongly accepted]"},
-      {"recv cont; recv ping; recv text 61", "byte 19 text 62", "[F-03 wrongly accepted]"},
+      {"recv close 1006", "byte 8 close 1006; sent 880203ee", "M-06 reserved code sent"},
+      // What it sends unprompted is still judged.
       {"recv cont; send text", "call 1 sent 818000000000", "M-03 sent masked, [F-03 wrongly accepted]"},
-      {"send text more 61; send cont", "call 1 refused; call 2 sent 8000", "[X-06 call wrongly refused]"},
+      // A late Pong is not a wrong one.
+      {"recv ping; recv ping 61", "byte 6 ping; byte 13 ping 61; sent 8a00", "C-04 not answered"},
+      // A lapse is no divergence.
+      {"recv ping; recv text rsv1", "byte 6 ping", "C-04 not answered, F-07 wrongly accepted"},
+      {"send text more 61; send cont", "call 1 refused; call 2 refused", "[X-06 call wrongly refused]"},
+  });
+}
+
+TEST(LibraryMonitors, GradeEachCaseAsTheRfcDoes) {
+  constexpr std::string_view kFourSends = "role client; send text; send text; send text; send text";
+  constexpr std::string_view kOneKey = "call 1 sent 818001020304; call 2 sent 818001020304; call 3 sent 818001020304; call 4 sent 818001020304";
+  ExpectViolations({
+      {kFourSends, kOneKey, "X-01 key reused"},
+      {kFourSends, kOneKey, "", Capability::kChoosesKeys},
+      {kFourSends, "call 1 sent 818001020304; call 2 sent 818001020304; call 3 sent 818001020304; call 4 sent 818001020305", ""},
+      {"send close 1001 61", "call 1 sent 880303e861", "X-06 wrong Close sent"},
+      {"send close 1001 61", "call 1 sent 880203e9", "X-06 wrong Close sent"},
+      {"wire close; recv ping", "byte 12 close 1005; sent 8800; sent 8a00", "S-04 wrote after both Closes"},
+      {"role client; wire close; recv ping", "byte 4 close 1005; sent 888001020304; sent 8a8005060708", "[S-04 acted after the peer's Close]"},
+      {"wire close; recv close", "byte 12 close 1005; sent 8800; sent 8800", "[X-05 second Close]"},
+      {"send close; recv ping", "call 1 sent 8800", "[C-04 not answered while closing]"},
+      {"limit 1; recv text 61", "byte 7 sent 880203f1", "[X-04 limit itself refused]"},
+      {"limit 0; recv ping 61", "byte 7 sent 880203f1", "[X-04 limit binds control frames]"},
+      {"limit 1; recv text more 61; recv cont 62", "byte 14 text 6162", "[X-04 limit binds each frame alone]"},
+      {"recv ping more", "byte 6 ping; sent 8a00", "[C-03 wrongly accepted]"},
+      {"send ping; send text", "call 2 sent 8900; sent 8100", "[X-06 control frame not sent]"},
+      {"recv text ff", "byte 7 text ff", "", Capability::kValidatesUtf8},
   });
 }
 // clang-format on
@@ -119,10 +151,10 @@ TEST(LibraryMonitors, WaitingOnAnEndlessFrameIsNoFaultAndNoPass) {
 }
 
 TEST(LibraryMonitors, AnExcusedViolationLeavesTheOthers) {
-  Verdict verdict = OfLibraryCase({"recv text rsv1; recv opcode 3", ""});
+  Verdict verdict = OfLibraryCase({"recv ping; recv text rsv1", "byte 6 ping"});
   const auto is_f07 = [](const Violation& of) { return of.id == Id::kF07; };
   EXPECT_EQ(verdict.SetAside(is_f07).size(), 1U);
-  EXPECT_EQ(Signatures(verdict), "F-08 wrongly accepted");
+  EXPECT_EQ(Signatures(verdict), "C-04 not answered");
 
   Verdict exact = OfConnection("recv text rsv1", "");
   exact.SetAside(is_f07);

@@ -65,13 +65,13 @@ struct Made {
   Trace second;
 };
 
-Verdict Judged(const Made& made, ParseOptions options,
+Verdict Judged(const Made& made, bool frames_only,
                std::span<const Variant> recuts = {},
                const Trace* without_controls = nullptr) {
-  const ReferenceParse parse = ParseRun(made.script, made.trace, options);
+  const ReferenceParse parse = ParseRun(made.script, made.trace, frames_only);
   Verdict verdict;
   JudgeReceiver({made.script, parse, made.trace, recuts, without_controls,
-                 /*promises_no_heap=*/!options.leeway},
+                 /*promises_no_heap=*/true},
                 verdict);
   return verdict;
 }
@@ -111,26 +111,22 @@ Trace MakeTrace(const Script& script, std::string_view text) {
 }
 
 Verdict OfConnection(std::string_view scenario, std::string_view trace) {
-  return Judged({scenario, trace}, {});
-}
-
-Verdict OfLibrary(std::string_view scenario, std::string_view trace) {
-  return Judged({scenario, trace}, {.leeway = true});
+  return Judged({scenario, trace}, /*frames_only=*/false);
 }
 
 Verdict OfDecoder(std::string_view scenario, std::string_view trace) {
-  return Judged({scenario, trace}, {.frames_only = true});
+  return Judged({scenario, trace}, /*frames_only=*/true);
 }
 
 Verdict OfRecut(std::string_view scenario, std::string_view traces) {
   const Made made(scenario, traces);
   const Variant recuts[] = {{"cut otherwise", made.second}};
-  return Judged(made, {}, recuts);
+  return Judged(made, /*frames_only=*/false, recuts);
 }
 
 Verdict OfInterrupted(std::string_view scenario, std::string_view traces) {
   const Made made(scenario, traces);
-  return Judged(made, {}, {}, &made.second);
+  return Judged(made, /*frames_only=*/false, {}, &made.second);
 }
 
 Verdict OfPair(std::string_view scenarios, std::string_view traces) {

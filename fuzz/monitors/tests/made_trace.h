@@ -25,8 +25,6 @@ Trace MakeTrace(const Script& script, std::string_view text);
 using Judging = Verdict (*)(std::string_view scenario, std::string_view trace);
 
 Verdict OfConnection(std::string_view scenario, std::string_view trace);
-Verdict OfLibrary(std::string_view scenario,
-                  std::string_view trace);  // Leeway.
 Verdict OfDecoder(std::string_view scenario, std::string_view trace);
 // The second trace is of other cuts; of the stream without its Pings and Pongs.
 Verdict OfRecut(std::string_view scenario, std::string_view traces);

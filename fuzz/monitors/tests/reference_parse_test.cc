@@ -9,20 +9,13 @@
 namespace wsfuzz {
 namespace {
 
-// Such as "F-07 at 1-7 with 1002", or nothing.
-std::string FaultOf(std::string_view scenario, ParseOptions options = {}) {
+// Such as "F-07 at 1 with 1002", or nothing.
+std::string FaultOf(std::string_view scenario, bool frames_only = false) {
   const Script script = Expand(ScenarioOf(scenario));
   const std::optional<Fault> fault =
-      ParseRun(script, {}, options).received.fault;
+      ParseRun(script, {}, frames_only).received.fault;
   if (!fault) return "";
-  std::string text = Cat(Name(fault->rule), " at ", fault->earliest);
-  if (fault->latest != fault->earliest) {
-    text += fault->latest == kNever ? "-never" : Cat("-", fault->latest);
-  }
-  text += Cat(" with ", fault->code);
-  return fault->other_code == fault->code
-             ? text
-             : Cat(text, " or ", fault->other_code);
+  return Cat(Name(fault->rule), " at ", fault->offset, " with ", fault->code);
 }
 
 TEST(ReferenceParse, PlacesFramesAndMessages) {
@@ -98,7 +91,7 @@ TEST(ReferenceParse, KnowsTheValidCloseCodes) {
 TEST(ReferenceParse, ADecodersKnowsNothingOfMessagesOrClose) {
   EXPECT_EQ(FaultOf("limit 0; recv cont ff; recv text more ff; recv text;"
                     "recv close 0; recv c1",
-                    {.frames_only = true}),
+                    /*frames_only=*/true),
             "F-07 at 29 with 1002");
 }
 
@@ -140,36 +133,6 @@ TEST(ReferenceParse, DatesSentFramesByTheirFirstAndLastByte) {
   EXPECT_EQ(parse.sent_frames[1].at, Moment{2});
   EXPECT_EQ(AsText(parse.sent_frames[1].payload), "a");
   EXPECT_EQ(parse.sent_broken, Moment{3});
-}
-
-TEST(Leeway, LastsToTheEndOfTheFrameOrOfTheMessage) {
-  constexpr std::pair<std::string_view, std::string_view> kRows[] = {
-      {"recv text more rsv1 61; recv cont", "F-07 at 1-7 with 1002"},
-      {"recv text rsv1 61 length 2", "F-07 at 1-never with 1002"},
-      {"recv close 999 61", "M-07 at 8-9 with 1002"},
-      {"recv close 1000 ff 61", "M-08 at 9-10 with 1007 or 1002"},
-      {"recv text more ff; recv ping; recv cont; recv text",
-       "M-08 at 7-19 with 1007"},
-      {"recv text more ff; recv cont more", "M-08 at 7-never with 1007"},
-      {"recv text more ff; recv close; recv cont", "M-08 at 7-never with 1007"},
-      {"limit 0; recv binary more 00; recv cont", "X-04 at 2-13 with 1009"}};
-  for (const auto& [scenario, fault] : kRows) {
-    EXPECT_EQ(FaultOf(scenario, {.leeway = true}), fault) << scenario;
-  }
-}
-
-TEST(Leeway, MonitorsAllowAFailureAnywhereInTheWindowAndNowhereElse) {
-  for (size_t at = 8; at <= 12; ++at) {
-    const Verdict verdict =
-        OfLibrary("recv close 1000 ff 6162; recv 00",
-                  Cat("byte ", at, " fail 1002; sent 880203ea; state closed"));
-    EXPECT_EQ(verdict.clean(), at >= 9 && at <= 11) << at;
-  }
-}
-
-TEST(Leeway, ALibraryMayMissAFaultInAnUnfinishedFrameAndMayAllocate) {
-  EXPECT_EQ(
-      Signatures(OfLibrary("recv text rsv1 length 1", "byte 1 allocated")), "");
 }
 
 }  // namespace

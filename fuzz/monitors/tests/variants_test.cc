@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {

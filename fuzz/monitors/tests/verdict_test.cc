@@ -34,9 +34,10 @@ TEST(Verdict, RanksRulesInTheirOrderThenTheOthersThenTheCatchAlls) {
     ids += violation.Signature();
   }
   EXPECT_EQ(verdict.violations().size(), kProperties.size());
-  EXPECT_TRUE(
-      ids.starts_with("F-07 F-08 C-03 F-03 F-04 M-02 X-02 C-02 X-03 "
-                      "F-10 F-09 X-04 M-07 M-08 "))
+  EXPECT_TRUE(ids.starts_with(
+      "H-13 H-05 H-12 H-10 H-01 H-03 H-02 H-06 H-07 H-08 H-04 H-09 H-11 "
+      "F-07 F-08 C-03 F-03 F-04 M-02 X-02 C-02 X-03 "
+      "F-10 F-09 X-04 M-07 M-08 "))
       << ids;
   EXPECT_TRUE(ids.ends_with("M-04 X-06 C-07 DIFF ")) << ids;
 }

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/scenario/bulk.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/tests/support.h"
 #include "fuzz/scenario/text_form.h"
@@ -51,6 +52,28 @@ TEST(EngineForm, AnExtensionNeedsItsMagicWordAndAKnownIndex) {
         R"(f51f "wsfuzz" c8 04)"}) {
     EXPECT_EQ(decoded(skipped), Scenario{}) << skipped;
   }
+}
+
+TEST(EngineForm, ALargeInputIsWholeOnlyWhileItsSealHolds) {
+  const Scenario large = ScenarioOf("recv binary 61*16777216; send text 62");
+  const Bytes input = EncodeEngineForm(large);
+  EXPECT_EQ(Hex(ByteView(input).first(13)), "f51f777366757a7a0214176f2e");
+  EXPECT_EQ(DecodeEngineForm(input), large);
+  for (size_t i = 0; i < input.size(); ++i) {
+    Bytes changed = input;
+    changed[i] ^= 1;
+    EXPECT_LE(ExpandedSize(DecodeEngineForm(changed)), kEngineFormBound) << i;
+  }
+  const Bytes larger = EncodeEngineForm(ScenarioOf("wire 00*20000000"));
+  EXPECT_EQ(ExpandedSize(DecodeEngineForm(larger)), kLargeInputBound);
+}
+
+TEST(EngineForm, HoldsOnlyWhatAFuzzerCanAfford) {
+  EXPECT_TRUE(FitsEngineForm(ScenarioOf("recv 8200*500000")));
+  EXPECT_FALSE(FitsEngineForm(ScenarioOf("recv 8200*700000")));
+  EXPECT_FALSE(
+      FitsEngineForm(ScenarioOf("wire binary 00*700000; read 1*700000")));
+  EXPECT_FALSE(FitsEngineForm(ScenarioOf("send binary 00*18000000")));
 }
 
 }  // namespace

@@ -74,6 +74,14 @@ Step ArbitraryStep(Random& random) {
       return ArbitrarySend(random);
     case 4:
       return EndOfTransport{};
+    case 6:
+      return Switch{static_cast<uint8_t>(random.Below(kMostConnections))};
+    case 7:
+      return Reopen{};
+    case 8:
+      return random.OneIn(3) ? Block{} : Block{AwkwardNumber(random)};
+    case 9:
+      return OnMessage{random.Pick<uint8_t>({0, 1, 0xf5, 0xff})};
     default:
       return Pass{static_cast<Role>(random.Below(2)), ArbitraryRead(random)};
   }

@@ -2,8 +2,8 @@
 //
 // An adapter defines wsfuzz_get_endpoint(). The harness opens connections
 // through the table it returns, hands them reads and calls, and records what
-// they report. Everything runs on one thread, after the opening handshake,
-// with no extension negotiated.
+// they report. Everything runs on one thread, with no extension negotiated.
+// Several connections may be open at once.
 //
 // An adapter only translates. For an ordinary library it needs to:
 //  - fill in `version`, `size`, `name`, `traits`, `connection` and `send`;
@@ -81,7 +81,10 @@ typedef enum wsfuzz_event_type {
   WSFUZZ_EVENT_HEADER,
   WSFUZZ_EVENT_FRAME_END,
   // The adapter gave up on a library call that made no progress.
-  WSFUZZ_EVENT_STALLED
+  WSFUZZ_EVENT_STALLED,
+  // The opening handshake has succeeded, with the subprotocol in `data`, if
+  // any.
+  WSFUZZ_EVENT_OPEN
 } wsfuzz_event_type;
 
 // An exact endpoint reports what one cause brings about in the order: what was
@@ -97,6 +100,7 @@ typedef struct wsfuzz_event {
   const char* rule;  // Optional: a property's ID, such as "F-07".
   wsfuzz_state state;
   wsfuzz_header header;
+  size_t* taken;  // Set by wsfuzz_write().
 } wsfuzz_event;
 
 // The harness's side of one connection. It outlives the connection.
@@ -128,7 +132,8 @@ typedef struct wsfuzz_config {
   wsfuzz_kernel_path kernels;
 } wsfuzz_config;
 
-// One frame that the application asks to send.
+// One frame that the application asks to send. If the library cannot send a
+// Close without a code, give it 1000.
 typedef struct wsfuzz_call {
   uint8_t opcode;  // One that RFC 6455 defines.
   bool fin;        // Always set for a control frame.
@@ -138,14 +143,59 @@ typedef struct wsfuzz_call {
   size_t size;
 } wsfuzz_call;
 
-// Something that takes the peer's bytes. `open` must not return null. A read
-// may be changed in place, and is gone when `receive` returns. Only an exact
-// endpoint or a decoder gets empty reads, or any after the transport's end.
+// Something that takes the peer's bytes. `open` must not return null, and gives
+// a connection whose opening handshake is over. A read may be changed in place,
+// and is gone when `receive` returns. Only an exact endpoint or a decoder gets
+// empty reads, or any after the transport's end.
 typedef struct wsfuzz_receiver {
   void* (*open)(const wsfuzz_config* config, wsfuzz_host* host);
   void (*receive)(void* self, uint8_t* data, size_t size);
   void (*destroy)(void* self);
 } wsfuzz_receiver;
+
+// Any bytes, NUL among them. One more NUL follows the last.
+typedef struct wsfuzz_string {
+  const char* data;
+  size_t size;
+} wsfuzz_string;
+
+typedef struct wsfuzz_field {
+  wsfuzz_string name;
+  wsfuzz_string value;
+} wsfuzz_field;
+
+// What the application gives to the opening handshake. The strings may be ones
+// that no head can hold, and go to the library as they are. Valid, with all it
+// points to, until the connection is destroyed.
+typedef struct wsfuzz_opening {
+  // For a client's request. An empty origin stands for none.
+  wsfuzz_string path;
+  wsfuzz_string host;
+  wsfuzz_string origin;
+  // Those that a client offers, or that a server speaks, the best first.
+  const wsfuzz_string* subprotocols;
+  size_t subprotocol_count;
+  // To add to a client's request or a server's 101, if the library can.
+  const wsfuzz_field* fields;
+  size_t field_count;
+
+  // The rest is for exact endpoints.
+  size_t head_limit;  // The longest head to accept, with its empty line.
+  uint8_t nonce[16];  // A client's key is the base64 of these bytes.
+} wsfuzz_opening;
+
+// The opening handshake (RFC 6455, 4).
+typedef struct wsfuzz_handshake {
+  // Gives a connection that has yet to shake hands, for the entries of
+  // `connection`. A client writes its request here, and a server admits every
+  // path, host and origin. Report the outcome as WSFUZZ_EVENT_OPEN or as a
+  // failure, which may also be over a string of `opening`. `send` is called
+  // only after the first.
+  void* (*open)(const wsfuzz_config* config, const wsfuzz_opening* opening,
+                wsfuzz_host* host);
+  // Optional: the longest head that the library is meant to accept.
+  size_t head_limit;
+} wsfuzz_handshake;
 
 // Both return the bytes written, or zero, with `out` untouched, when `room` is
 // too small or the length is 2^63 or more. The opcode is a defined one, and a
@@ -204,7 +254,23 @@ typedef enum wsfuzz_trait {
   // long Ping or a reserved code. Without this it gets no such call.
   WSFUZZ_TRAIT_CHECKS_ARGUMENTS = 1 << 13,
   // The adapter reports WSFUZZ_EVENT_STATE.
-  WSFUZZ_TRAIT_REPORTS_STATE = 1 << 14
+  WSFUZZ_TRAIT_REPORTS_STATE = 1 << 14,
+
+  // It delivers text as it came, and the application validates it.
+  WSFUZZ_TRAIT_APP_VALIDATES_UTF8 = 1 << 15,
+  // It can be asked to send a Ping, but not a Pong.
+  WSFUZZ_TRAIT_NO_PONG_CALLS = 1 << 16,
+  // It cannot be asked to send anything, and `send` may be null.
+  WSFUZZ_TRAIT_NO_CALLS = 1 << 17,
+  // It sends each message back in place of reporting it, and takes no calls.
+  WSFUZZ_TRAIT_ECHOES = 1 << 18,
+  // The adapter, not the library, supplies a client's masking keys.
+  WSFUZZ_TRAIT_FIXED_KEYS = 1 << 19,
+
+  // How it counts against its limit, if not by the size of a message.
+  WSFUZZ_TRAIT_LIMIT_PER_FRAME = 1 << 20,      // Fragments are not added up.
+  WSFUZZ_TRAIT_LIMIT_BINDS_CONTROL = 1 << 21,  // Control frames count too.
+  WSFUZZ_TRAIT_LIMIT_EXCLUSIVE = 1 << 22       // The limit itself is too much.
 } wsfuzz_trait;
 
 typedef struct wsfuzz_endpoint {
@@ -232,6 +298,20 @@ typedef struct wsfuzz_endpoint {
   // range. For a fixed limit, give it twice.
   uint64_t least_limit;
   uint64_t most_limit;
+
+  // The next two are optional, and are not for exact endpoints.
+  // For an adapter that writes with wsfuzz_write(): the transport has room
+  // again after a short write. Until then the library may keep what it has to
+  // send, refuse calls and leave reads unhandled. This may follow an end that
+  // it has reported, so that it can still write its Close.
+  void (*resume_writing)(void* connection);
+  // As `send`, but called from inside the report of a message, which the
+  // adapter makes from the library's callback. The library may refuse the call,
+  // or put it off until the callback has returned.
+  bool (*send_from_callback)(void* connection, const wsfuzz_call* call);
+
+  // Optional.
+  const wsfuzz_handshake* handshake;
 } wsfuzz_endpoint;
 
 // Called once, before any input. The table lives as long as the process.
@@ -254,6 +334,20 @@ static inline void wsfuzz_report(wsfuzz_host* host, wsfuzz_event_type type,
   event.data = (const uint8_t*)data;
   event.size = size;
   host->report(host, &event);
+}
+
+// Offers bytes to the transport, and returns how many of them it took. That is
+// fewer than `size`, or none, only for an adapter that has `resume_writing`.
+static inline size_t wsfuzz_write(wsfuzz_host* host, const void* data,
+                                  size_t size) {
+  size_t taken = size;
+  wsfuzz_event event = WSFUZZ_NO_FIELDS;
+  event.type = WSFUZZ_EVENT_SENT;
+  event.data = (const uint8_t*)data;
+  event.size = size;
+  event.taken = &taken;
+  host->report(host, &event);
+  return taken;
 }
 
 // Reports the peer's Close. A code of zero stands for none.

@@ -1,0 +1,1 @@
+wsfuzz_add_layer(suite USES wsfuzz_scenario TESTS_USE wsfuzz_monitors)

@@ -1,0 +1,3 @@
+# The server speaks only the second of two offers.
+app protocol "chat"
+head set "Sec-WebSocket-Protocol: other, chat"
