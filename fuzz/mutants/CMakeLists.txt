@@ -2,7 +2,20 @@
 
 # A mutant takes the units that its patch leaves alone from the real libraries.
 set_target_properties(wsfuzz_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-set(real_libraries wsfuzz_core_adapter wsfuzz_core)
+set(core_libraries wsfuzz_core_adapter wsfuzz_core)
+
+set(starter ${PROJECT_SOURCE_DIR}/tools/starter/files)
+add_library(wsfuzz_starter STATIC EXCLUDE_FROM_ALL
+  ${starter}/adapter.cc ${starter}/example/example_socket.cc)
+target_include_directories(wsfuzz_starter PRIVATE ${starter}/example)
+target_link_libraries(wsfuzz_starter PRIVATE
+  wsfuzz_endpoint_interface wsfuzz_warnings wsfuzz_sanitizers)
+target_compile_options(wsfuzz_starter PRIVATE -fPIC ${WSFUZZ_COVERAGE_FLAGS})
+# With no fault in it, as a user builds it.
+wsfuzz_add_adapter(starter EXCLUDE_FROM_ALL
+  SOURCES ${starter}/adapter.cc ${starter}/example/example_socket.cc
+  ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")
+target_include_directories(starter_${WSFUZZ_ENGINE} PRIVATE ${starter}/example)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 separate_arguments(common_flags UNIX_COMMAND
@@ -14,7 +27,7 @@ set(compiler ${CMAKE_CXX_COMPILER} ${common_flags} -std=c++${CMAKE_CXX_STANDARD}
 add_custom_command(
   OUTPUT precompiled.pch includes.txt
   COMMAND ${script} prepare ${compiler}
-  DEPENDS ${script} precompiled.h ${real_libraries}
+  DEPENDS ${script} precompiled.h ${core_libraries}
   COMMENT "Preparing for the mutants"
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(wsfuzz_mutant_groundwork DEPENDS precompiled.pch
@@ -31,12 +44,17 @@ add_custom_target(mutants COMMENT "Built every mutant")
 foreach(patch IN LISTS patches)
   cmake_path(GET patch STEM name)
   set(library ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mutant_${name}.so)
+  file(STRINGS ${patch} changes_starter REGEX "^[+]+ b/tools/starter/")
+  set(libraries ${core_libraries})
+  if(changes_starter)
+    set(libraries wsfuzz_starter)
+  endif()
+  list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>"
+       OUTPUT_VARIABLE archives)
   add_custom_command(
     OUTPUT ${library}
-    COMMAND ${script} mutant ${patch} ${library}
-            $<TARGET_FILE:wsfuzz_core_adapter> $<TARGET_FILE:wsfuzz_core>
-            ${compiler}
-    DEPENDS ${patch} exports.map precompiled.pch
+    COMMAND ${script} mutant ${patch} ${library} ${archives} -- ${compiler}
+    DEPENDS ${patch} exports.map precompiled.pch ${libraries}
     COMMENT "Building mutant ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(mutant_${name} DEPENDS ${library} COMMENT "Built ${name}")

@@ -1,5 +1,5 @@
 // Each mutant's reproducer shows the mutant's own ID on it, and nothing on the
-// real core. Build the target `mutants` first.
+// real core or the real starter. Build the target `mutants` first.
 
 #include <gtest/gtest.h>
 #include <sys/time.h>
@@ -12,9 +12,12 @@
 #include <fstream>
 #include <sstream>
 
+#include "fuzz/base/setup.h"
 #include "fuzz/base/strings.h"
 #include "fuzz/harness/examine.h"
+#include "fuzz/harness/tests/configuration_of.h"
 #include "fuzz/ipc/environment.h"
+#include "fuzz/mutants/tests/library_mutants.h"
 #include "fuzz/scenario/text_form.h"
 
 namespace wsfuzz {
@@ -91,6 +94,14 @@ TEST_P(MutantTest, HeadIsComplete) {
 TEST_P(MutantTest, RealCoreIsClean) {
   const Verdict verdict =
       Examine(ConfigurationFromEnvironment(), reproducer_).verdict;
+  EXPECT_TRUE(verdict.clean()) << verdict.violations()[0].Explanation();
+}
+
+TEST_P(MutantTest, RealStarterIsClean) {
+  if (!IsOfStarter(ContentsOrExit(GetParam().c_str()))) return;
+  const wsfuzz_endpoint starter = LoadTable(WSFUZZ_STARTER);
+  const Verdict verdict =
+      Examine(ConfigurationOf(starter), reproducer_).verdict;
   EXPECT_TRUE(verdict.clean()) << verdict.violations()[0].Explanation();
 }
 

@@ -1,0 +1,4 @@
+wire text "abcd"
+read 8
+send binary "x"
+read

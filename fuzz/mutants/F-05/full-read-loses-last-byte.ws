@@ -1,0 +1,2 @@
+wire binary "a"*1600000
+read 524288*9

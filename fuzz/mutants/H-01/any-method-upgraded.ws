@@ -1,0 +1,1 @@
+head start "POST / HTTP/1.1"

@@ -1,0 +1,1 @@
+head set "Connection: no-Upgrade"

@@ -1,0 +1,1 @@
+head start "GET / HTTP/1.0"

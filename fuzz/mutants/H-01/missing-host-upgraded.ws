@@ -1,0 +1,1 @@
+head drop "Host"

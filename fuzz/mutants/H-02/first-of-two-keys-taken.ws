@@ -1,0 +1,1 @@
+head add "Sec-WebSocket-Key: a"

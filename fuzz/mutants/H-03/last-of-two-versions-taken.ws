@@ -1,0 +1,1 @@
+head first "Sec-WebSocket-Version: 8"

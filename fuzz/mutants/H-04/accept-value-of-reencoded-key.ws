@@ -1,0 +1,1 @@
+head set "Sec-WebSocket-Key: AAECAwQFBgcICQoLDA0ODx=="

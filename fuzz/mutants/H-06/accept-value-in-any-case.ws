@@ -1,0 +1,2 @@
+role client
+head set "Sec-WebSocket-Accept: {accept-case}"

@@ -1,0 +1,2 @@
+role client
+head set "Upgrade: h2c, websocket"

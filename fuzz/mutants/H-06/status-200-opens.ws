@@ -1,0 +1,2 @@
+role client
+head start "HTTP/1.1 200 OK"

@@ -1,0 +1,3 @@
+role client
+app protocol "chat"
+head add "Sec-WebSocket-Protocol: other"

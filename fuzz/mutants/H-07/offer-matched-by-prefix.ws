@@ -1,0 +1,2 @@
+app protocol "chat"
+head set "Sec-WebSocket-Protocol: chat2"

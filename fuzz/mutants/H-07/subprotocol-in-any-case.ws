@@ -1,0 +1,3 @@
+role client
+app protocol "chat"
+head set "Sec-WebSocket-Protocol: Chat"

@@ -1,0 +1,2 @@
+role client
+head add "Sec-WebSocket-Extensions: x-a"

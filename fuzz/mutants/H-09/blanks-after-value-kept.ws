@@ -1,0 +1,1 @@
+head set "Sec-WebSocket-Version: 13 "

@@ -1,0 +1,1 @@
+head set "Connection: keep-alive, Upgrade"

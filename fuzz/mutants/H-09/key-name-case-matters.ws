@@ -1,0 +1,1 @@
+head set "sec-websocket-key: AAECAwQFBgcICQoLDA0ODw=="

@@ -1,0 +1,1 @@
+head first "Connection: keep-alive"

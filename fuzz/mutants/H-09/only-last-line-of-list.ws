@@ -1,0 +1,1 @@
+head add "Connection: keep-alive"

@@ -1,0 +1,1 @@
+head set "Upgrade: WebSocket"

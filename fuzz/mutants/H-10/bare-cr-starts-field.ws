@@ -1,0 +1,2 @@
+head drop "Upgrade"
+head add "X-A: a" 0d "Upgrade: websocket"

@@ -1,0 +1,1 @@
+head add "X-A : a"

@@ -1,0 +1,2 @@
+head drop "Upgrade"
+head add " Upgrade: websocket"

@@ -1,0 +1,1 @@
+head tail 1

@@ -1,0 +1,2 @@
+head joined
+recv text "a"

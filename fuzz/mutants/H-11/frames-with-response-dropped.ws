@@ -1,0 +1,3 @@
+role client
+head joined
+recv text "a"

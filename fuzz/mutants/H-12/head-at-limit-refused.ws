@@ -1,0 +1,1 @@
+head limit 148

@@ -1,0 +1,2 @@
+role client
+app host "localhost:81" 0d0a "Injected"

@@ -1,0 +1,3 @@
+role client
+app protocol "chat"
+app protocol "echo" 0d0a "Injected"

@@ -1,0 +1,1 @@
+app field "X-B: b" 0a "Injected"

@@ -1,0 +1,2 @@
+role client
+app origin "a" 0d0a "Injected"

@@ -1,0 +1,2 @@
+role client
+app path "/" 0d0a "Injected"

@@ -1,0 +1,3 @@
+role client
+recv text more "a"
+recv 0000*128

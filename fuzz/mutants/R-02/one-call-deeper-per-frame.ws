@@ -1,0 +1,2 @@
+role client
+recv 8200*128

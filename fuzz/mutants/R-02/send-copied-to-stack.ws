@@ -1,0 +1,1 @@
+send binary "a"*8192

@@ -1,0 +1,2 @@
+role client
+send text "abcd"

@@ -1,0 +1,1 @@
+send close 1000 "a"*122 e282ac

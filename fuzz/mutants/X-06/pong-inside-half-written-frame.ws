@@ -1,0 +1,4 @@
+block 3
+send text "abcd"
+recv ping
+unblock

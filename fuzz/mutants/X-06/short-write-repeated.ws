@@ -1,0 +1,3 @@
+block 3
+send text "abcd"
+unblock

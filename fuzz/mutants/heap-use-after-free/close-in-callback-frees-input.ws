@@ -1,0 +1,4 @@
+on message send close
+wire text "first"
+wire text "second"
+read

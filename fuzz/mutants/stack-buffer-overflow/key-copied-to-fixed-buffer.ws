@@ -1,0 +1,1 @@
+head set "Sec-WebSocket-Key: " 41*100

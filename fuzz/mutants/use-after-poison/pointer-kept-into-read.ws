@@ -1,0 +1,3 @@
+role client
+wire binary
+read 1*2
