@@ -1,9 +1,13 @@
-add_library(wsfuzz_core_adapter STATIC core/adapter.cc)
+add_library(wsfuzz_core_adapter STATIC
+  core/adapter.cc core/handshake_adapter.cc)
 target_link_libraries(wsfuzz_core_adapter
   PUBLIC wsfuzz_core wsfuzz_endpoint_interface
   PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
 set_target_properties(wsfuzz_core_adapter PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
+if(NOT WSFUZZ_BUILD_FUZZERS)
+  return()
+endif()
 target_compile_options(wsfuzz_core PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 
@@ -15,11 +19,19 @@ function(wsfuzz_add_peer name)
     LIBRARIES wsfuzz_warnings ${ARGN}
     ENGINES ${WSFUZZ_ENGINE} SANITIZERS "${WSFUZZ_SANITIZERS}")
   target_compile_options(peer_${name}_${WSFUZZ_ENGINE} PRIVATE -O1)
+  # Clang records no lines in a system header, and some peers are all header.
+  target_compile_options(peer_${name}_coverage PRIVATE -w
+    --no-system-header-prefix=boost/beast/websocket/
+    --no-system-header-prefix=websocketpp/)
 endfunction()
 
 wsfuzz_add_peer(wslay -lwslay)
 wsfuzz_add_peer(beast)
 wsfuzz_add_peer(websocketpp)
+# It casts any status of a response to an enumeration.
+target_compile_options(peer_websocketpp_${WSFUZZ_ENGINE} PRIVATE
+  -fno-sanitize=enum)
+wsfuzz_add_peer(libwebsockets -lwebsockets)
 if(WSFUZZ_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

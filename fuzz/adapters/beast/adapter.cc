@@ -27,12 +27,17 @@ void RunUntilIdle() {
   Context().poll();
 }
 
+size_t Discard(std::string_view bytes) { return bytes.size(); }
+
 class Connection {
  public:
-  Connection(const wsfuzz_config& config, wsfuzz_host* host) : host_(host) {
-    config.role == WSFUZZ_SERVER ? Accept() : Connect();
+  // With no `opening`, its handshake is over.
+  Connection(const wsfuzz_config& config, const wsfuzz_opening* opening,
+             wsfuzz_host* host)
+      : host_(host) {
+    if (!opening) config.role == WSFUZZ_SERVER ? Accept() : Connect();
     socket_.next_layer().on_write = [this](std::string_view bytes) {
-      wsfuzz_report(host_, WSFUZZ_EVENT_SENT, bytes.data(), bytes.size());
+      return wsfuzz_write(host_, bytes.data(), bytes.size());
     };
     socket_.read_message_max(static_cast<size_t>(config.limit));
     socket_.control_callback(
@@ -42,7 +47,8 @@ class Connection {
           wsfuzz_report(host_, is_ping ? WSFUZZ_EVENT_PING : WSFUZZ_EVENT_PONG,
                         payload.data(), payload.size());
         });
-    ReadMessage();
+    opening ? ShakeHands(config.role == WSFUZZ_SERVER, *opening)
+            : ReadMessage();
     RunUntilIdle();
   }
 
@@ -56,10 +62,20 @@ class Connection {
     RunUntilIdle();
   }
 
-  void Send(const wsfuzz_call& call) {
+  void ResumeWriting() {
+    socket_.next_layer().FinishWrite();
+    RunUntilIdle();
+  }
+
+  // Beast takes one write and one Ping or Pong at a time.
+  bool Start(const wsfuzz_call& call) {
     const auto* text = reinterpret_cast<const char*>(call.data);
-    const auto done = [this](beast::error_code error, size_t /*size*/ = 0) {
-      if (error) wsfuzz_report_failure(host_);
+    bool& is_busy = call.opcode < 8 ? is_writing_ : is_pinging_;
+    if (call.opcode != 8 && std::exchange(is_busy, true)) return false;
+    const auto done = [this, &is_busy](beast::error_code error,
+                                       size_t /*size*/ = 0) {
+      is_busy = false;
+      if (error) ReportError(error);
     };
     if (call.opcode == 8) {
       socket_.async_close({static_cast<websocket::close_code>(call.code),
@@ -73,9 +89,10 @@ class Connection {
       socket_.async_pong({text, call.size}, done);
     } else {
       if (call.opcode != 0) socket_.text(call.opcode == 1);
-      socket_.async_write_some(call.fin, asio::buffer(text, call.size), done);
+      outgoing_.assign(text, call.size);
+      socket_.async_write_some(call.fin, asio::buffer(outgoing_), done);
     }
-    RunUntilIdle();
+    return true;
   }
 
  private:
@@ -84,12 +101,12 @@ class Connection {
         "GET / HTTP/1.1\r\nHost: localhost\r\n" + std::string(kUpgradeHeaders) +
         "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
         "Sec-WebSocket-Version: 13\r\n\r\n";
-    socket_.next_layer().on_write = [](std::string_view) {};
+    socket_.next_layer().on_write = Discard;
     socket_.accept(asio::buffer(request));
   }
 
   void Connect() {
-    socket_.next_layer().on_write = [](std::string_view) {};
+    socket_.next_layer().on_write = Discard;
     socket_.set_option(websocket::stream_base::decorator(
         [this](websocket::request_type& request) {
           websocket::detail::sec_ws_accept_type proof;
@@ -101,6 +118,36 @@ class Connection {
               std::string(proof.data(), proof.size()) + "\r\n\r\n");
         }));
     socket_.handshake("localhost", "/");
+  }
+
+  // Beast knows of no subprotocols, so none is offered or chosen.
+  void ShakeHands(bool is_server, const wsfuzz_opening& opening) {
+    const auto text = [](const wsfuzz_string& of) {
+      return beast::string_view(of.data, of.size);
+    };
+    const auto add_fields = [=](beast::http::fields& head) {
+      if (!is_server && opening.origin.size > 0) {
+        head.insert("Origin", text(opening.origin));
+      }
+      for (size_t i = 0; i < opening.field_count; ++i) {
+        head.insert(text(opening.fields[i].name),
+                    text(opening.fields[i].value));
+      }
+    };
+    const auto done = [this](beast::error_code error) {
+      if (error) return wsfuzz_report_failure(host_);
+      const beast::string_view name = response_["Sec-WebSocket-Protocol"];
+      wsfuzz_report(host_, WSFUZZ_EVENT_OPEN, name.data(), name.size());
+      ReadMessage();
+    };
+    socket_.set_option(websocket::stream_base::decorator(add_fields));
+    if (is_server) return socket_.async_accept(done);
+    try {
+      socket_.async_handshake(response_, text(opening.host), text(opening.path),
+                              done);
+    } catch (const std::length_error&) {
+      wsfuzz_report_failure(host_);
+    }
   }
 
   void ReadMessage() {
@@ -133,11 +180,21 @@ class Connection {
   wsfuzz_host* host_;
   websocket::stream<MemoryStream, /*deflateSupported=*/false> socket_{
       Context()};
+  websocket::response_type response_;
   beast::flat_buffer message_;
+  std::string outgoing_;
+  bool is_writing_ = false;
+  bool is_pinging_ = false;
   bool reported_close_ = false;
 };
 
 Connection* From(void* self) { return static_cast<Connection*>(self); }
+
+constexpr wsfuzz_handshake kHandshake = {
+    .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
+               wsfuzz_host* host) -> void* {
+      return new Connection(*config, opening, host);
+    }};
 
 constexpr wsfuzz_endpoint kEndpoint = {
     .version = WSFUZZ_ENDPOINT_VERSION,
@@ -145,7 +202,7 @@ constexpr wsfuzz_endpoint kEndpoint = {
     .name = "beast",
     .connection =
         {.open = [](const wsfuzz_config* config, wsfuzz_host* host) -> void* {
-           return new Connection(*config, host);
+           return new Connection(*config, nullptr, host);
          },
          .receive =
              [](void* self, uint8_t* data, size_t size) {
@@ -158,12 +215,19 @@ constexpr wsfuzz_endpoint kEndpoint = {
              }},
     .send =
         [](void* self, const wsfuzz_call* call) {
-          From(self)->Send(*call);
-          return true;
+          const bool is_taken = From(self)->Start(*call);
+          RunUntilIdle();
+          return is_taken;
         },
     .end_transport = [](void* self) { From(self)->EndTransport(); },
-    .least_limit = 1,         // Zero turns its limit off.
-    .most_limit = 16 << 20};  // It allocates what a header declares.
+    .least_limit = 1,        // Zero turns its limit off.
+    .most_limit = 16 << 20,  // It allocates what a header declares.
+    .resume_writing = [](void* self) { From(self)->ResumeWriting(); },
+    .send_from_callback =
+        [](void* self, const wsfuzz_call* call) {
+          return From(self)->Start(*call);
+        },
+    .handshake = &kHandshake};
 
 }  // namespace
 }  // namespace wsfuzz::peers

@@ -6,6 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/buffers_range.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/error.hpp>
 #include <boost/beast/core/role.hpp>
 #include <functional>
@@ -25,7 +26,8 @@ class MemoryStream {
 
   explicit MemoryStream(asio::io_context& context) : context_(context) {}
 
-  std::function<void(std::string_view)> on_write;
+  // Returns how many of the bytes the transport took.
+  std::function<size_t(std::string_view)> on_write;
 
   void Feed(std::string_view bytes) {
     unread_.erase(0, std::exchange(taken_, 0)).append(bytes);
@@ -35,6 +37,18 @@ class MemoryStream {
   void End() {
     ended_ = true;
     FinishRead();
+    if (writer_) {
+      Post(std::exchange(writer_, nullptr), asio::error::broken_pipe, 0);
+    }
+  }
+
+  // A write waits for as long as the transport takes none of it.
+  void FinishWrite() {
+    if (!writer_) return;
+    const size_t size = on_write(unwritten_);
+    if (size > 0 || unwritten_.empty()) {
+      Post(std::exchange(writer_, nullptr), {}, size);
+    }
   }
 
   executor_type get_executor() { return context_.get_executor(); }
@@ -52,11 +66,8 @@ class MemoryStream {
 
   template <typename Buffers>
   size_t write_some(const Buffers& buffers, beast::error_code& error) {
-    std::string bytes(asio::buffer_size(buffers), '\0');
-    asio::buffer_copy(asio::buffer(bytes), buffers);
-    on_write(bytes);
     error = {};
-    return bytes.size();
+    return on_write(beast::buffers_to_string(buffers));
   }
 
   // Beast requires the throwing forms to be declared, but calls neither.
@@ -77,9 +88,9 @@ class MemoryStream {
 
   template <typename Buffers, typename Handler>
   void async_write_some(const Buffers& buffers, Handler&& handler) {
-    beast::error_code error;
-    const size_t size = write_some(buffers, error);
-    Post(Shared(std::forward<Handler>(handler)), error, size);
+    unwritten_ = beast::buffers_to_string(buffers);
+    writer_ = Shared(std::forward<Handler>(handler));
+    FinishWrite();
   }
 
   template <typename Handler>
@@ -124,6 +135,8 @@ class MemoryStream {
   bool ended_ = false;
   asio::mutable_buffer room_;
   Completion reader_;
+  std::string unwritten_;
+  Completion writer_;
 };
 
 }  // namespace wsfuzz::peers

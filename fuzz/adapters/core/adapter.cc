@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
+#include <optional>
 #include <span>
 
+#include "handshake_adapter.h"
+#include "host.h"
 #include "wsfuzz/core/connection.h"
 #include "wsfuzz/core/frame_decoder.h"
 #include "wsfuzz/core/frame_encoder.h"
@@ -53,39 +55,9 @@ wsfuzz_state FromState(State state) {
   return state == State::kClosing ? WSFUZZ_CLOSING : WSFUZZ_CLOSED;
 }
 
-void Report(wsfuzz_host* host, const wsfuzz_event& event) {
-  host->report(host, &event);
-}
-
-void ReportBytes(wsfuzz_host* host, wsfuzz_event_type type, size_t consumed,
-                 std::span<const uint8_t> bytes, uint16_t code = 0) {
-  Report(host, {.type = type,
-                .consumed = consumed,
-                .data = bytes.data(),
-                .size = bytes.size(),
-                .code = code});
-}
-
-// Exactly `size` bytes of the host's memory.
-class Buffer {
- public:
-  Buffer(wsfuzz_host* host, size_t size)
-      : host_(host),
-        bytes_(static_cast<uint8_t*>(host->allocate(host, size)), size) {}
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
-  ~Buffer() { host_->release(host_, bytes_.data()); }
-
-  std::span<uint8_t> bytes() const { return bytes_; }
-
- private:
-  wsfuzz_host* host_;
-  std::span<uint8_t> bytes_;
-};
-
 class ConnectionAdapter {
  public:
-  ConnectionAdapter(const wsfuzz_config& config, wsfuzz_host* host)
+  ConnectionAdapter(wsfuzz_host* host, const wsfuzz_config& config)
       : config_(config),
         host_(host),
         output_(host, config.room == SIZE_MAX ? kMaxReplySize : config.room),
@@ -93,12 +65,30 @@ class ConnectionAdapter {
                            ? static_cast<size_t>(config.limit)
                            : config.most_received),
         assembler_(message_.bytes()),
-        connection_(Connect()) {}
+        connection_(config.role == WSFUZZ_SERVER
+                        ? Connection::Server(options())
+                        : Connection::Client(keys(), options())) {}
+
+  // The same, with the opening handshake still to come.
+  ConnectionAdapter(wsfuzz_host* host, const wsfuzz_config& config,
+                    const wsfuzz_opening& opening)
+      : ConnectionAdapter(host, config) {
+    handshake_ =
+        NewAdapter<HandshakeAdapter>(host, config, opening, output_.bytes());
+  }
+
+  ~ConnectionAdapter() {
+    if (handshake_ != nullptr) DeleteAdapter(handshake_);
+  }
 
   wsfuzz_host* host() const { return host_; }
 
   void Receive(std::span<uint8_t> read) {
     size_t taken = 0;
+    if (handshake_ != nullptr) {
+      taken = handshake_->Receive(read);
+      if (!TakeOver() || taken == read.size()) return;
+    }
     do {
       const size_t before = taken;
       const Event event = ReceiveOnce(read, taken, output_.bytes());
@@ -113,6 +103,7 @@ class ConnectionAdapter {
   }
 
   bool Send(const wsfuzz_call& call) {
+    if (handshake_ != nullptr) return false;
     SendResult result;
     if (config_.room == SIZE_MAX && call.size > kMaxControlPayload) {
       result =
@@ -130,17 +121,27 @@ class ConnectionAdapter {
   }
 
   void EndTransport() {
+    if (handshake_ != nullptr) return handshake_->EndTransport();
     ReportEvent(connection_.EndTransport(), 0);
     ReportEffects({}, 0);
   }
 
  private:
-  Connection Connect() {
-    const Options options = {.limit = config_.limit,
-                             .kernels = ToKernels(config_.kernels)};
-    return config_.role == WSFUZZ_SERVER
-               ? Connection::Server(options)
-               : Connection::Client({NextKey, this}, options);
+  Options options() const {
+    return {.limit = config_.limit, .kernels = ToKernels(config_.kernels)};
+  }
+
+  KeySource keys() { return {NextKey, this}; }
+
+  // Replaces the handshake with its connection, if it has succeeded.
+  bool TakeOver() {
+    const std::optional<Connection> upgraded =
+        handshake_->Upgrade(keys(), options());
+    if (!upgraded) return false;
+    connection_ = *upgraded;
+    DeleteAdapter(handshake_);
+    handshake_ = nullptr;
+    return true;
   }
 
   static MaskKey NextKey(void* context) {
@@ -223,6 +224,7 @@ class ConnectionAdapter {
   Buffer output_;
   Buffer message_;
   MessageAssembler assembler_;
+  HandshakeAdapter* handshake_ = nullptr;  // Until it has succeeded.
   size_t keys_used_ = 0;
   State reported_state_ = State::kOpen;
   Connection connection_;  // Last, so that a sanitizer sees it overflow.
@@ -230,7 +232,7 @@ class ConnectionAdapter {
 
 class DecoderAdapter {
  public:
-  DecoderAdapter(const wsfuzz_config& config, wsfuzz_host* host)
+  DecoderAdapter(wsfuzz_host* host, const wsfuzz_config& config)
       : host_(host),
         decoder_(config.role == WSFUZZ_SERVER ? Role::kServer : Role::kClient,
                  ToKernels(config.kernels)) {}
@@ -282,19 +284,18 @@ class DecoderAdapter {
 template <typename Adapter>
 constexpr wsfuzz_receiver kReceiver = {
     .open = [](const wsfuzz_config* config, wsfuzz_host* host) -> void* {
-      return new (host->allocate(host, sizeof(Adapter))) Adapter(*config, host);
+      return NewAdapter<Adapter>(host, *config);
     },
     .receive =
         [](void* self, uint8_t* data, size_t size) {
           static_cast<Adapter*>(self)->Receive({data, size});
         },
-    .destroy =
-        [](void* self) {
-          auto* adapter = static_cast<Adapter*>(self);
-          wsfuzz_host* host = adapter->host();
-          adapter->~Adapter();
-          host->release(host, self);
-        }};
+    .destroy = [](void* self) { DeleteAdapter(static_cast<Adapter*>(self)); }};
+
+void* OpenHandshakeEntry(const wsfuzz_config* config,
+                         const wsfuzz_opening* opening, wsfuzz_host* host) {
+  return NewAdapter<ConnectionAdapter>(host, *config, *opening);
+}
 
 bool SendEntry(void* connection, const wsfuzz_call* call) {
   return static_cast<ConnectionAdapter*>(connection)->Send(*call);
@@ -347,6 +348,8 @@ constexpr wsfuzz_kernels kKernels = {.mask = MaskEntry,
                                      .utf8_is_complete = Utf8IsCompleteEntry,
                                      .has_path = HasPathEntry};
 
+constexpr wsfuzz_handshake kHandshake = {.open = OpenHandshakeEntry};
+
 constexpr wsfuzz_endpoint kEndpoint = {
     .version = WSFUZZ_ENDPOINT_VERSION,
     .size = sizeof(wsfuzz_endpoint),
@@ -357,7 +360,8 @@ constexpr wsfuzz_endpoint kEndpoint = {
     .end_transport = EndTransportEntry,
     .decoder = &kReceiver<DecoderAdapter>,
     .encoder = &kEncoder,
-    .kernels = &kKernels};
+    .kernels = &kKernels,
+    .handshake = &kHandshake};
 
 }  // namespace
 }  // namespace wsfuzz::core

@@ -1,4 +1,5 @@
-// Each peer shows the deviations that are kept in its folder, and no other.
+// Each peer shows its known deviations, and no other. Those of frames are kept
+// in its folder, and those of the handshake are in the suite.
 
 #include <gtest/gtest.h>
 
@@ -12,6 +13,7 @@
 #include "fuzz/harness/examine.h"
 #include "fuzz/ipc/environment.h"
 #include "fuzz/scenario/text_form.h"
+#include "fuzz/suite/suite.h"
 
 namespace wsfuzz {
 namespace {
@@ -46,6 +48,21 @@ class Peers : public testing::TestWithParam<const char*> {
     return signatures;
   }
 
+  std::set<std::string> ShownByHandshakes() const {
+    std::set<std::string> signatures;
+    if (!config.impl->profile().Has(Capability::kHandshake)) return {};
+    for (const Role role : {Role::kServer, Role::kClient}) {
+      for (const SuiteCase& each : SystematicSuite(role)) {
+        if (!each.scenario.settings.handshake) continue;
+        const Verdict verdict = Examine(config, each.scenario).verdict;
+        for (const Violation& violation : verdict.violations()) {
+          signatures.insert(violation.Signature());
+        }
+      }
+    }
+    return signatures;
+  }
+
   const Path root = WSFUZZ_SOURCE_DIR;
   const Path folder = root / "fuzz/adapters" / GetParam();
   Configuration config;
@@ -54,9 +71,14 @@ class Peers : public testing::TestWithParam<const char*> {
 TEST_P(Peers, ShowJustTheKnownDeviations) {
   std::set<std::string> known;
   for (const Waiver& waiver : config.waivers.entries) {
-    known.insert(waiver.pattern);
+    // A crash is left to the library's confirm_test.cc.
+    if (FindId(waiver.pattern.substr(0, waiver.pattern.find(' ')))) {
+      known.insert(waiver.pattern);
+    }
   }
-  EXPECT_EQ(ShownIn(folder, /*each_shows=*/true), known);
+  std::set<std::string> shown = ShownIn(folder, /*each_shows=*/true);
+  shown.merge(ShownByHandshakes());
+  EXPECT_EQ(shown, known);
   for (const char* target : {"server", "client", "pair"}) {
     for (const std::string& signature :
          ShownIn(root / "seeds" / target, /*each_shows=*/false)) {
@@ -66,7 +88,8 @@ TEST_P(Peers, ShowJustTheKnownDeviations) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Peers,
-                         testing::Values("wslay", "beast", "websocketpp"));
+                         testing::Values("wslay", "beast", "websocketpp",
+                                         "libwebsockets"));
 
 }  // namespace
 }  // namespace wsfuzz

@@ -8,13 +8,29 @@
 namespace wsfuzz::peers {
 namespace {
 
+using Handle = const ws::connection_hdl&;
+
+std::string TextOf(const wsfuzz_string& string) {
+  return {string.data, string.size};
+}
+
+// Null if the library refuses a string of the application.
+Link Unstarted(bool is_server, const wsfuzz_opening& opening) {
+  if (is_server) return Silent<ws::server<Config>>().get_connection();
+  ws::lib::error_code error;
+  const Link link = Silent<ws::client<Config>>().get_connection(
+      "ws://" + TextOf(opening.host) + TextOf(opening.path), error);
+  for (size_t i = 0; i < opening.subprotocol_count && !error; ++i) {
+    link->add_subprotocol(TextOf(opening.subprotocols[i]), error);
+  }
+  return error ? nullptr : link;
+}
+
 class Connection {
  public:
-  Connection(const wsfuzz_config& config, wsfuzz_host* host)
-      : host_(host),
-        link_(Upgraded(config.role == WSFUZZ_SERVER,
-                       static_cast<size_t>(config.limit))) {
-    using Handle = const ws::connection_hdl&;
+  Connection(Link link, wsfuzz_host* host)
+      : host_(host), link_(std::move(link)) {
+    if (!link_) return;
     link_->set_write_handler([this](Handle, const char* data, size_t size) {
       Report(WSFUZZ_EVENT_SENT, {data, size});
       return ws::lib::error_code();
@@ -37,7 +53,30 @@ class Connection {
 
   ~Connection() { EndTransport(); }
 
+  void ShakeHands(const wsfuzz_config& config, const wsfuzz_opening& opening) {
+    if (!link_ || (!link_->is_server() && !AddFields(opening))) {
+      link_.reset();
+      return wsfuzz_report_failure(host_);
+    }
+    link_->set_max_message_size(static_cast<size_t>(config.limit));
+    link_->set_validate_handler([this, &opening](Handle) {
+      ws::lib::error_code error;
+      for (size_t i = 0;
+           i < opening.subprotocol_count && link_->get_subprotocol().empty();
+           ++i) {
+        link_->select_subprotocol(TextOf(opening.subprotocols[i]), error);
+      }
+      return AddFields(opening);
+    });
+    link_->set_open_handler([this](Handle) {
+      Report(WSFUZZ_EVENT_OPEN, link_->get_subprotocol());
+    });
+    link_->set_fail_handler([this](Handle) { wsfuzz_report_failure(host_); });
+    link_->start();
+  }
+
   void Receive(const char* data, size_t size) {
+    if (!link_) return;
     // A client calls its close handler only when the transport ends.
     const size_t taken = link_->read_all(data, size);
     if (link_->get_remote_close_code() != ws::close::status::abnormal_close) {
@@ -47,7 +86,9 @@ class Connection {
     }
   }
 
-  void EndTransport() { link_->eof(); }
+  void EndTransport() {
+    if (link_) link_->eof();
+  }
 
   bool Send(const wsfuzz_call& call) {
     const std::string data(call.data, call.data + call.size);
@@ -67,6 +108,19 @@ class Connection {
   }
 
  private:
+  bool AddFields(const wsfuzz_opening& opening) try {
+    if (!link_->is_server() && opening.origin.size > 0) {
+      link_->append_header("Origin", TextOf(opening.origin));
+    }
+    for (size_t i = 0; i < opening.field_count; ++i) {
+      link_->append_header(TextOf(opening.fields[i].name),
+                           TextOf(opening.fields[i].value));
+    }
+    return true;
+  } catch (const ws::http::exception&) {
+    return false;
+  }
+
   void Report(wsfuzz_event_type type, std::string_view data) {
     wsfuzz_report(host_, type, data.data(), data.size());
   }
@@ -85,23 +139,41 @@ class Connection {
 
 Connection* From(void* self) { return static_cast<Connection*>(self); }
 
+bool SendEntry(void* self, const wsfuzz_call* call) {
+  return From(self)->Send(*call);
+}
+
+constexpr wsfuzz_handshake kHandshake = {
+    .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
+               wsfuzz_host* host) -> void* {
+      auto* self = new Connection(
+          Unstarted(config->role == WSFUZZ_SERVER, *opening), host);
+      self->ShakeHands(*config, *opening);
+      return self;
+    }};
+
 constexpr wsfuzz_endpoint kEndpoint = {
     .version = WSFUZZ_ENDPOINT_VERSION,
     .size = sizeof(wsfuzz_endpoint),
     .name = "websocketpp",
     .traits = WSFUZZ_TRAIT_NO_FRAGMENTS | WSFUZZ_TRAIT_CHECKS_STATE,
-    .connection = {.open = [](const wsfuzz_config* config, wsfuzz_host* host)
-                       -> void* { return new Connection(*config, host); },
-                   .receive =
-                       [](void* self, uint8_t* data, size_t size) {
-                         From(self)->Receive(reinterpret_cast<char*>(data),
-                                             size);
-                       },
-                   .destroy = [](void* self) { delete From(self); }},
-    .send = [](void* self,
-               const wsfuzz_call* call) { return From(self)->Send(*call); },
+    .connection = {
+        .open = [](const wsfuzz_config* config, wsfuzz_host* host) -> void* {
+          return new Connection(Upgraded(config->role == WSFUZZ_SERVER,
+                                         static_cast<size_t>(config->limit)),
+                                host);
+        },
+        .receive =
+            [](void* self, uint8_t* data, size_t size) {
+              From(self)->Receive(reinterpret_cast<char*>(data), size);
+            },
+        .destroy = [](void* self) { delete From(self); }},
+    .send = SendEntry,
     .end_transport = [](void* self) { From(self)->EndTransport(); },
-    .most_limit = 16 << 20};  // It allocates what a header declares.
+    .most_limit = 16 << 20,  // It allocates what a header declares.
+    // Its iostream transport has no short writes.
+    .send_from_callback = SendEntry,
+    .handshake = &kHandshake};
 
 }  // namespace
 }  // namespace wsfuzz::peers

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "edited_head.h"
 #include "upgraded.h"
 
 namespace wsfuzz::peers {
@@ -61,6 +62,15 @@ TEST_F(Websocketpp, AnswersABadCloseAfterItsOwn) {
   EXPECT_EQ(sent.substr(0, 5), "\x88\x02\x03\xe8\x88");
 }
 
+TEST_F(Websocketpp, AnswersNoPingAfterItsOwnClose) {
+  const std::string ping = "\x89\x80\0\0\0\0"s;
+  Open(/*is_server=*/true);
+  Read(ping);
+  link->close(ws::close::status::normal, "");
+  Read(ping);
+  EXPECT_EQ(sent, "\x8a\0\x88\x02\x03\xe8"s);
+}
+
 TEST_F(Websocketpp, AClientTellsTheCodeOfASecondClose) {
   for (const int code : {1001, 1006}) {
     Open(/*is_server=*/false);
@@ -68,6 +78,121 @@ TEST_F(Websocketpp, AClientTellsTheCodeOfASecondClose) {
     link->eof();
     EXPECT_EQ(link->get_remote_close_code(), code);
   }
+}
+
+// One side of a handshake. A server speaks the subprotocol `chat`.
+struct Shaking {
+  Shaking() : Shaking(Silent<ws::server<Config>>().get_connection()) {}
+  explicit Shaking(const char* url) : Shaking(ClientFor(url)) {}
+  explicit Shaking(Link own) : link(std::move(own)) {
+    link->set_write_handler(
+        [this](const ws::connection_hdl&, const char* data, size_t size) {
+          sent.append(data, size);
+          return ws::lib::error_code();
+        });
+    link->set_validate_handler([this](const ws::connection_hdl&) {
+      ws::lib::error_code error;
+      link->select_subprotocol("chat", error);
+      link->append_header("X-A", field);
+      return true;
+    });
+    link->start();
+  }
+  ~Shaking() { link->eof(); }
+
+  static Link ClientFor(const char* url) {
+    ws::lib::error_code error;
+    Link client = Silent<ws::client<Config>>().get_connection(url, error);
+    client->add_subprotocol("chat");
+    return client;
+  }
+
+  std::string Read(const std::string& head) const {
+    link->read_all(head.data(), head.size());
+    return sent;
+  }
+
+  bool OpensOn(const HeadEdit& edit) const {
+    Read(edit.ApplyTo(Shaking().Read(sent)));
+    return link->get_state() == ws::session::state::open;
+  }
+
+  Link link;
+  std::string field = "a";
+  std::string sent;
+};
+
+std::string AnswerTo(const HeadEdit& edit) {
+  return Shaking().Read(edit.ApplyTo(kValidRequest));
+}
+
+bool Holds(const std::string& head, const char* part) {
+  return head.find(part) != std::string::npos;
+}
+
+TEST(WebsocketppHandshake, UpgradesInvalidRequests) {
+  for (const HeadEdit& edit : std::initializer_list<HeadEdit>{
+           {"websocket", "websockets"},
+           {"websocket", "websocket, a b"},
+           {"Connection: Upgrade", "Connection: Upgraded"},
+           {"localhost", "a b"},
+           {"/ ", "* "},
+           {"AAAAAAAAAAAAAAAAAAAAAA==", "a"},
+           {": 13", ": 013"},
+           {"Host:", "X-A: a\r\n Host:"},
+           AddedLine("Host: a"),
+           AddedLine("Sec-WebSocket-Version: 8"),
+           AddedLine("X-A : a"),
+           AddedLine(": a"),
+           AddedLine("Sec-WebSocket-Protocol:"),
+           AddedLine("Sec-WebSocket-Extensions:")}) {
+    EXPECT_TRUE(IsUpgrade(AnswerTo(edit))) << edit.to;
+  }
+  EXPECT_TRUE(Holds(AnswerTo(AddedLine("Sec-WebSocket-Protocol: chat, a b")),
+                    "Protocol: chat"));
+}
+
+TEST(WebsocketppHandshake, AnswersTwoKeysWithTheValueOfNeither) {
+  const std::string answer =
+      AnswerTo(AddedLine("Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="));
+  EXPECT_TRUE(IsUpgrade(answer));
+  EXPECT_NE(answer, AnswerTo({}));
+}
+
+TEST(WebsocketppHandshake, RefusesWrongly) {
+  EXPECT_TRUE(AnswerTo({"1.1", "1.2"}).starts_with("HTTP/1.1 400"));
+  EXPECT_FALSE(
+      IsUpgrade(AnswerTo(AddedLine("Sec-WebSocket-Extensions: a; p=\"1\", "))));
+  const std::string answer = AnswerTo({": 13", ": 0"});
+  EXPECT_TRUE(answer.starts_with("HTTP/1.1 500"));
+  EXPECT_FALSE(Holds(answer, "Sec-WebSocket-Version"));
+}
+
+TEST(WebsocketppHandshake, OpensOnInvalidResponses) {
+  for (const HeadEdit& edit : std::initializer_list<HeadEdit>{
+           {"websocket", "websockets"},
+           {"Connection: ", "Connection: no-"},
+           {"Connection: ", "Connection: a b, "},
+           {"1.1", "1.0"},
+           {": chat", ": other"},
+           AddedLine("Upgrade: websocket"),
+           AddedLine("Sec-WebSocket-Extensions:"),
+           AddedLine("Sec-WebSocket-Extensions: a")}) {
+    EXPECT_TRUE(Shaking("ws://localhost").OpensOn(edit)) << edit.to;
+  }
+}
+
+TEST(WebsocketppHandshake, AClientDoesNotTellItsSubprotocol) {
+  const Shaking client("ws://localhost");
+  ASSERT_TRUE(client.OpensOn({": chat", ": chat"}));
+  EXPECT_EQ(client.link->get_subprotocol(), "");
+}
+
+TEST(WebsocketppHandshake, LetsAStringAddALine) {
+  EXPECT_TRUE(Shaking("ws://localhost/\r\nB").sent.starts_with("GET /\r\nB"));
+  Shaking server;
+  server.field = "a\r\nB: b";
+  EXPECT_TRUE(Holds(server.Read(kValidRequest), "\r\nB: b\r\n"));
 }
 
 }  // namespace

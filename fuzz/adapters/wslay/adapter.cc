@@ -27,12 +27,13 @@ constexpr wslay_event_callbacks kCallbacks = {
       if (size == 0) wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
       return size == 0 ? -1 : static_cast<ssize_t>(size);
     },
-    .send_callback =
-        [](wslay_event_context_ptr, const uint8_t* data, size_t size, int,
-           void* self) {
-          wsfuzz_report(From(self).host, WSFUZZ_EVENT_SENT, data, size);
-          return static_cast<ssize_t>(size);
-        },
+    .send_callback = [](wslay_event_context_ptr context, const uint8_t* data,
+                        size_t size, int, void* self) -> ssize_t {
+      const size_t taken = wsfuzz_write(From(self).host, data, size);
+      if (taken > 0 || size == 0) return static_cast<ssize_t>(taken);
+      wslay_event_set_error(context, WSLAY_ERR_WOULDBLOCK);
+      return -1;
+    },
     .genmask_callback =
         [](wslay_event_context_ptr, uint8_t* key, size_t size, void* self) {
           std::generate_n(key, size,
@@ -75,14 +76,24 @@ void Receive(void* self, uint8_t* data, size_t size) {
   }
 }
 
-bool Send(void* self, const wsfuzz_call* call) {
+bool Queue(void* self, const wsfuzz_call* call) {
   auto* context = From(self).context;
   const wslay_event_msg message = {call->opcode, call->data, call->size};
   const int error =
       call->opcode == WSLAY_CONNECTION_CLOSE
           ? wslay_event_queue_close(context, call->code, call->data, call->size)
           : wslay_event_queue_msg(context, &message);
-  return error == 0 && wslay_event_send(context) == 0;
+  return error == 0;
+}
+
+bool Send(void* self, const wsfuzz_call* call) {
+  return Queue(self, call) && wslay_event_send(From(self).context) == 0;
+}
+
+void ResumeWriting(void* self) {
+  if (wslay_event_send(From(self).context) != 0) {
+    wsfuzz_report_failure(From(self).host);
+  }
 }
 
 void Destroy(void* self) {
@@ -97,10 +108,12 @@ const wsfuzz_endpoint* wsfuzz_get_endpoint() {
       .version = WSFUZZ_ENDPOINT_VERSION,
       .size = sizeof(wsfuzz_endpoint),
       .name = "wslay",
-      .traits = WSFUZZ_TRAIT_NO_FRAGMENTS | WSFUZZ_TRAIT_CHECKS_STATE,
+      .traits = WSFUZZ_TRAIT_NO_FRAGMENTS | WSFUZZ_TRAIT_CHECKS_STATE |
+                WSFUZZ_TRAIT_FIXED_KEYS | WSFUZZ_TRAIT_LIMIT_BINDS_CONTROL,
       .connection = {Open, Receive, Destroy},
       .send = Send,
-      .least_limit = 125,       // Its limit binds control frames too.
-      .most_limit = 16 << 20};  // It allocates what a header declares.
+      .most_limit = 16 << 20,  // It allocates what a header declares.
+      .resume_writing = ResumeWriting,
+      .send_from_callback = Queue};
   return &kEndpoint;
 }

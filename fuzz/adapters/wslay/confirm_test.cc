@@ -18,7 +18,8 @@ struct Outcome {
 };
 
 // A server's frames are plain to read. Each input is masked with a zero key.
-Outcome ServerGiven(const std::vector<std::string>& reads) {
+Outcome ServerGiven(const std::vector<std::string>& reads,
+                    bool closes_first = false) {
   const wslay_event_callbacks callbacks = {
       .recv_callback = [](wslay_event_context_ptr context, uint8_t* out, size_t,
                           int, void* self) -> ssize_t {
@@ -44,6 +45,10 @@ Outcome ServerGiven(const std::vector<std::string>& reads) {
   Outcome outcome;
   wslay_event_context_ptr context = nullptr;
   wslay_event_context_server_init(&context, &callbacks, &outcome);
+  if (closes_first) {
+    EXPECT_EQ(wslay_event_queue_close(context, 1000, nullptr, 0), 0);
+    EXPECT_EQ(wslay_event_send(context), 0);
+  }
   for (const std::string& read : reads) {
     outcome.unread = read;
     EXPECT_EQ(wslay_event_recv(context), 0);
@@ -81,6 +86,13 @@ TEST(Wslay, TakesACloseBodyOfOneByte) {
   const Outcome outcome = ServerGiven({"\x88\x81\0\0\0\0x"s});
   EXPECT_EQ(outcome.received, std::vector{"x"s});
   EXPECT_EQ(outcome.sent, "\x88\0"s);
+}
+
+TEST(Wslay, AnswersNoPingAfterItsOwnClose) {
+  const std::string ping = "\x89\x80\0\0\0\0"s;
+  EXPECT_EQ(ServerGiven({ping}).sent, "\x8a\0"s);
+  EXPECT_EQ(ServerGiven({ping}, /*closes_first=*/true).sent,
+            "\x88\x02\x03\xe8");
 }
 
 }  // namespace

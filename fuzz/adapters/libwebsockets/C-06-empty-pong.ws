@@ -1,0 +1,2 @@
+# A server does not report an empty Pong.
+recv pong

@@ -1,0 +1,2 @@
+# A server takes a frame that is not masked.
+recv text unmasked "a"
