@@ -63,8 +63,10 @@ else()
   endif()
 endif()
 if(WSFUZZ_SOURCE_COVERAGE)
-  list(APPEND WSFUZZ_COVERAGE_FLAGS -fprofile-instr-generate -fcoverage-mapping)
-  list(APPEND WSFUZZ_ENGINE_LIBRARIES -fprofile-instr-generate)
+  # `wsfuzz coverage` measures the core in the player, which has no engine.
+  set(WSFUZZ_COVERAGE_FLAGS -fprofile-instr-generate -fcoverage-mapping
+      "SHELL:-mllvm -runtime-counter-relocation")
+  target_link_options(wsfuzz_sanitizers INTERFACE -fprofile-instr-generate)
 endif()
 
 # Parsing the standard headers is most of the work of compiling a short file.

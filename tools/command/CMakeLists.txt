@@ -28,10 +28,10 @@ target_compile_definitions(wsfuzz_command PUBLIC
   WSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WSFUZZ_VERSION="${PROJECT_VERSION}"
   WSFUZZ_ARCH="${CMAKE_SYSTEM_PROCESSOR}")
 target_link_libraries(wsfuzz_command
-  PUBLIC wsfuzz_import wsfuzz_ipc wsfuzz_minimizer absl::statusor
+  PUBLIC wsfuzz_import wsfuzz_ipc wsfuzz_minimizer wsfuzz_suite absl::statusor
          absl::str_format absl::strings absl::time nlohmann_json::nlohmann_json
          Threads::Threads
-  PRIVATE wsfuzz_warnings)
+  PRIVATE wsfuzz_sockets wsfuzz_warnings)
 wsfuzz_compile_together(wsfuzz_command)
 
 add_executable(wsfuzz main.cc ${flags})
@@ -46,6 +46,7 @@ target_compile_options(wsfuzz PRIVATE -O0)
 
 add_subdirectory(findings/benchmark)
 add_subdirectory(import)
+add_subdirectory(sockets)
 if(WSFUZZ_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

@@ -14,6 +14,7 @@ set(version_file ${PROJECT_BINARY_DIR}/wsfuzzConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
 install(FILES ${version_file} ${CMAKE_CURRENT_LIST_DIR}/wsfuzzConfig.cmake
               fuzz/endpoints/wsfuzz_adapter.cmake
+              fuzz/endpoints/wsfuzz_instrument.cmake
         DESTINATION ${package_folder})
 install(EXPORT wsfuzz NAMESPACE wsfuzz:: FILE wsfuzzTargets.cmake
         DESTINATION ${package_folder})

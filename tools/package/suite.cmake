@@ -50,8 +50,11 @@ foreach(pattern IN LISTS WSFUZZ_PACKAGE_MUTANTS)
 endforeach()
 list(TRANSFORM mutants APPEND .so OUTPUT_VARIABLE mutant_libraries)
 
-wsfuzz_build_preset(command wsfuzz harness)
+wsfuzz_build_preset(command wsfuzz wsfuzz_player harness)
 wsfuzz_install_from_preset(command bin wsfuzz)
+wsfuzz_install_from_preset(command ${programs_folder}/command wsfuzz_player)
+install(FILES tools/preloads/coverage.cjs tools/preloads/sitecustomize.py
+        DESTINATION ${data_folder}/tools/preloads)
 install(DIRECTORY ${builds}/command/harness DESTINATION ${data_folder})
 install(DIRECTORY tools/starter/files DESTINATION ${data_folder}/tools/starter
         USE_SOURCE_PERMISSIONS)

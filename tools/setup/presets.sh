@@ -14,7 +14,10 @@ packages_of_preset() {
       ;;
     ws-echo) echo libcli11-dev && packages_of_targets peer_beast ;;
     package) echo dpkg-dev file ;;
-    lint) packages_of_preset address && packages_of_preset command && packages_of_preset bench ;;
+    lint)
+      packages_of_preset address && packages_of_preset command && packages_of_preset bench
+      packages_of_targets peer_libwebsockets
+      ;;
     core-clang-19) echo clang-19 libgtest-dev ;;
     core*) echo g++ libgtest-dev ;;
     *) echo 'libclang-rt-dev|clang' binutils llvm patch ;;
@@ -32,6 +35,7 @@ packages_of_targets() {
       peer_wslay*) echo libwslay-dev ;;
       peer_beast*) echo 'libboost1.81-dev|libboost-dev' ;;
       peer_websocketpp*) echo libwebsocketpp-dev ;;
+      peer_libwebsockets*) echo libwebsockets-dev ;;
     esac
   done
 }

@@ -4,7 +4,8 @@ set(root ${PROJECT_SOURCE_DIR})
 # A folder's time changes when a file joins or leaves it.
 file(GLOB inputs ${root}/fuzz/*/*.h ${root}/fuzz/*/*.cc
      ${root}/fuzz/endpoints/*.cmake ${root}/fuzz/endpoints/include/wsfuzz/*.h
-     ${root}/fuzz/monitors/library/* ${root}/dictionaries/* ${root}/seeds/*)
+     ${root}/fuzz/*/library/* ${root}/fuzz/*/handshake/*
+     ${root}/dictionaries/* ${root}/seeds/*)
 set(rows ${PROJECT_BINARY_DIR}/fuzz/generated/catalogue_rows.inc)
 set(folder ${PROJECT_BINARY_DIR}/harness)
 

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "absl/strings/ascii.h"
+#include "tools/command/sockets/url.h"
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
@@ -30,7 +31,43 @@ std::vector<std::string> WithPathsMarked(std::vector<std::string> words) {
   return words;
 }
 
+// Removes and gives what follows `--`, if --spawn comes before that.
+SpawnedCommand TakeSpawnedCommand(std::vector<std::string>& words) {
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  if (std::find(words.begin(), dashes, "--spawn") == dashes) {
+    return std::nullopt;
+  }
+  std::vector<std::string> command(dashes == words.end() ? dashes : dashes + 1,
+                                   words.end());
+  words.erase(dashes, words.end());
+  return command;
+}
+
 }  // namespace
+
+absl::Status CommandLine::Complete(Implementation& impl,
+                                   std::vector<std::string> names,
+                                   const SpawnedCommand& spawned, bool fuzzes) {
+  if (names.empty()) names = {impl.name};
+  if (spawned) {
+    if (spawned->empty()) {
+      return Error(
+          "--spawn needs a command at the end, as in --spawn -- node "
+          "server.js");
+    }
+    impl.socket.command = *spawned;
+  }
+  if (std::none_of(names.begin(), names.end(), IsUrl) &&
+      impl.socket != SocketOptions()) {
+    return Error(
+        "--spawn and the other flags for a running program need its URL "
+        "as --impl, such as ws://127.0.0.1:9001/");
+  }
+  if (!fuzzes && std::all_of(names.begin(), names.end(), IsUrl)) {
+    return absl::OkStatus();
+  }
+  return SettleModel(impl);
+}
 
 CommandLine::CommandLine()
     : app_("Coverage-guided fuzzing for WebSocket (RFC 6455).", "wsfuzz") {
@@ -47,7 +84,9 @@ CommandLine::CommandLine()
 
 ExitOr CommandLine::Run(int argc, char** argv) {
   try {
-    std::vector<std::string> words = WithPathsMarked({argv + 1, argv + argc});
+    std::vector<std::string> words = {argv + 1, argv + argc};
+    spawned_command_ = TakeSpawnedCommand(words);
+    words = WithPathsMarked(std::move(words));
     std::reverse(words.begin(), words.end());  // As CLI11 takes them.
     app_.parse(words);
   } catch (const CLI::ParseError& error) {

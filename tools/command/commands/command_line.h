@@ -11,6 +11,9 @@
 
 namespace wsfuzz {
 
+// What follows `--spawn --`. Unset without that flag.
+using SpawnedCommand = std::optional<std::vector<std::string>>;
+
 class CommandLine {
  public:
   CommandLine();
@@ -23,9 +26,15 @@ class CommandLine {
     const auto options = std::make_shared<Options>();
     add_flags(Flags(subcommand), *options);
     subcommand.callback([=, this] {
+      const SpawnedCommand spawned = spawned_command_;
       chosen_ = [=]() -> ExitOr {
         if constexpr (requires { options->impl; }) {
-          RETURN_IF_ERROR(SettleModel(options->impl));
+          std::vector<std::string> names;
+          if constexpr (requires { options->implementations; }) {
+            names = options->implementations;
+          }
+          RETURN_IF_ERROR(Complete(
+              options->impl, names, spawned, requires { Options::kFuzzes; }));
         }
         return command(*options);
       };
@@ -35,8 +44,15 @@ class CommandLine {
   ExitOr Run(int argc, char** argv);
 
  private:
+  // `names` are those of a subcommand that takes --impl several times. A
+  // running program needs the model only for a subcommand that `fuzzes`.
+  static absl::Status Complete(Implementation& impl,
+                               std::vector<std::string> names,
+                               const SpawnedCommand& spawned, bool fuzzes);
+
   CLI::App app_;
   std::function<ExitOr()> chosen_;
+  SpawnedCommand spawned_command_;
 };
 
 void AddFuzzingCommands(CommandLine& command_line);

@@ -110,12 +110,51 @@ class Flags {
 
   void Implementation(Implementation& impl) {
     Add("--impl", impl.name,
-        "core (the default), model, mutant:NAME, wslay, beast, websocketpp, or "
-        "the folder of a built adapter",
+        "core (the default), model, mutant:NAME, wslay, beast, websocketpp, "
+        "libwebsockets, the folder of a built adapter, a server's ws:// URL, "
+        "or a listen:// URL for a client",
         "IMPL")
         .transform(UsualSpelling);
     Build(impl);
     Leniency(impl);
+    Socket(impl.socket);
+  }
+
+  void Socket(SocketOptions& options) {
+    const auto group = [](CLI::Option* option) {
+      return option->group("With a URL");
+    };
+    // CommandLine has taken the command off the line before this is parsed.
+    group(app_.add_flag("--spawn",
+                        "Start the program that follows `--`, in whose "
+                        "arguments {port} and {url} are filled in"));
+    group(&Add("--header", options.headers, "Add this line to the handshake",
+               "LINE"))
+        ->allow_extra_args(false);
+    group(&Add("--protocol", options.protocol, "Ask for this subprotocol",
+               "NAME"));
+    group(&Add("--limit", options.limit,
+               "The largest message that the program takes, in bytes", "N"))
+        ->check(From(kLongestControlPayload));
+    group(&Add("--patience", options.patience,
+               "How late an answer may be (default: 1s)", "T"))
+        ->transform(Seconds(/*least=*/0.05));
+    group(app_.add_flag("--no-echo", options.no_echo,
+                        "Do not take its messages for echoes"));
+    group(app_.add_flag(
+        "--no-watch", options.no_watch,
+        "Do not wait for its threads to sleep, as they never do"));
+    group(app_.add_flag("--no-handshake", options.no_handshake,
+                        "Open each connection with a plain handshake"));
+    group(app_.add_flag("--allow-remote", options.allow_remote,
+                        "Allow an address other than loopback"));
+  }
+
+  void Instrument(struct Implementation& impl) {
+    app_.add_flag("--instrument", impl.socket.instrument,
+                  "Take the coverage of a spawned Node or Python program")
+        ->group("With a URL")
+        ->needs("--spawn");
   }
 
   void Hints(FileHints& hints) {

@@ -233,6 +233,9 @@ absl::StatusOr<std::string> EncoderBody(const Scenario& scenario,
 
 absl::StatusOr<std::string> CaseBody(const Scenario& scenario,
                                      Player& reference) {
+  if (scenario.settings.handshake) {
+    return Error("--gtest cannot play a handshake; store it without --gtest");
+  }
   for (const Step& step : scenario.steps) {
     if (KindOf(step) == StepKind::kTransport &&
         step != Step(EndOfTransport{})) {

@@ -6,6 +6,8 @@
 #include "absl/time/clock.h"
 #include "fuzz/minimizer/minimize.h"
 #include "fuzz/scenario/script.h"
+#include "fuzz/scenario/strands.h"
+#include "tools/command/findings/failing_run.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
@@ -79,6 +81,7 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
                  (limits.is_cancelled && limits.is_cancelled());
     return is_stopped;
   };
+  ASSIGN_OR_RETURN(const FailingRun failing, FindFailingRun(player, original));
   uint64_t tries = 0;
   uint64_t smallest_size = WireBytesOf(original.scenario);
   const auto reproduces = [&](const Scenario& scenario) {
@@ -87,9 +90,8 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
                        Grouped(tries), " tries of ", signature));
     }
     ++tries;
-    const absl::StatusOr<Examination> examination =
-        player.Examine(scenario, RequestKind::kVerdict,
-                       HangTimeWhileShrinking(original.crash));
+    const absl::StatusOr<Examination> examination = player.Examine(
+        scenario, failing.kind, HangTimeWhileShrinking(original.crash));
     // The minimizer tries the other role, which an adapter may lack or get
     // wrong.
     if (absl::IsUnimplemented(examination.status()) ||
@@ -97,12 +99,16 @@ absl::StatusOr<MinimizedReproducer> MinimizeReproducer(
       return false;
     }
     failure = examination.status();
-    if (!examination.ok() || !examination->Find(signature)) return false;
+    if (!examination.ok()) return false;
+    const std::optional<CrashSignature> fault = examination->Find(signature);
+    if (!fault || (fault->is_waived && !original.crash.is_waived) ||
+        examination->VariantFor(signature)) {
+      return false;
+    }
     smallest_size = WireBytesOf(scenario);
     return true;
   };
-  const Scenario smallest =
-      Minimize(original.scenario, reproduces, should_stop);
+  const Scenario smallest = Minimize(failing.scenario, reproduces, should_stop);
   if (limits.shows_progress) ClearProgress();
   RETURN_IF_ERROR(failure);
   // The tries may have left state behind that the result must not rely on.
@@ -133,14 +139,18 @@ absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
           reproducer.crash.signature, "\nFound in:  target ",
           Name(reproducer.scenario.settings.target), ", ", impl.Describe(),
           "\n", kReplayLabel,
-          CommandLineOf("replay", impl.Flags(), path, earlier),
-          form == FormByEnding(path) ? "" : " --form text", "\n"));
+          CommandLineOf("replay", impl.Flags(), path, earlier,
+                        form == FormByEnding(path) ? "" : " --form text"),
+          "\n"));
 }
 
 std::string CommandLineOf(std::string_view subcommand, std::string_view flags,
-                          const Path& path, const Path& earlier) {
-  return Cat(CommandName(), " ", subcommand, flags, " ",
-             earlier.empty() ? "" : ShellPath(earlier) + " ", ShellPath(path));
+                          const Path& path, const Path& earlier,
+                          std::string_view hints) {
+  const size_t spawn = std::min(flags.find(kSpawnFlag), flags.size());
+  return Cat(CommandName(), " ", subcommand, flags.substr(0, spawn), " ",
+             earlier.empty() ? "" : ShellPath(earlier) + " ", ShellPath(path),
+             hints, flags.substr(spawn));
 }
 
 uint64_t WireBytesOf(const Scenario& scenario) {
@@ -155,9 +165,12 @@ uint64_t WireBytesOf(const Scenario& scenario) {
 size_t CountSteps(const Scenario& scenario) {
   const Target target = scenario.settings.target;
   if (!Plays(target, Read{})) return scenario.steps.size();
-  const Script script = Expand(scenario);
-  size_t count = script.calls.size();
-  for (const Reads& reads : script.reads) count += reads.count;
+  size_t count = 0;
+  for (const Strand& strand : Braid(scenario.steps).strands) {
+    const Script script = Expand({scenario.settings, strand.steps});
+    count += script.calls.size();
+    for (const Reads& reads : script.reads) count += reads.count;
+  }
   return count;
 }
 

@@ -65,9 +65,11 @@ absl::Status WriteReproducer(const Path& path, const Reproducer& reproducer,
 inline constexpr std::string_view kSignatureLabel = "Signature: ";
 inline constexpr std::string_view kReplayLabel = "Replay:    ";
 
-// A command to paste. `flags` are Implementation::Flags().
+// A command to paste. `flags` are Implementation::Flags(), and `hints` are
+// flags about the file.
 std::string CommandLineOf(std::string_view subcommand, std::string_view flags,
-                          const Path& path, const Path& earlier = {});
+                          const Path& path, const Path& earlier = {},
+                          std::string_view hints = "");
 
 // The bytes that the scenario has the endpoint receive. For a pair, the payload
 // bytes that its calls send.

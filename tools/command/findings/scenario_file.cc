@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "fuzz/scenario/bulk.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/implementation/implementation.h"
@@ -180,10 +181,10 @@ absl::Status WriteScenarioFile(const Path& path, Form form,
   if (form == Form::kText) {
     return WriteFile(path, Indent(comments, "# ") + WriteTextForm(scenario));
   }
-  if (ExpandedSize(scenario) > kEngineFormBound) {
-    return InputError(Shown(path), ": the engine form holds ", kEngineFormBound,
-                      " bytes of expanded data, and this scenario has ",
-                      ExpandedSize(scenario));
+  if (!FitsEngineForm(scenario)) {
+    return InputError(Shown(path), ": the engine form holds ", kLargeInputBound,
+                      " bytes of expanded data in ", kMostLargeInputPieces,
+                      " frames and reads, and this scenario has more");
   }
   return WriteFile(path, AsText(EncodeEngineForm(scenario)));
 }

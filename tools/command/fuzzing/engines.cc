@@ -33,7 +33,9 @@ absl::StatusOr<std::vector<FuzzerBuild>> BuildFuzzers(
   for (size_t i = 0; i < builds.size(); ++i) {
     builds[i].for_player = built[i];
     builds[i].plan.patience =
-        IsOtherLibrary(impls[i].name) ? kHangTime : kPatienceWithTheCore;
+        IsCore(impls[i].name) ? kPatienceWithTheCore : kHangTime;
+    // The fuzzer only waits for the relay, which times the program itself.
+    if (built[i].relay) builds[i].plan.patience = absl::InfiniteDuration();
     if (uses_libfuzzer) builds[i].plan.engines[Engine::kLibFuzzer] = built[i];
   }
   return builds;

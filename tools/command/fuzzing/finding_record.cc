@@ -65,6 +65,11 @@ bool ImplementationLabel::IsSameImplementation(
           build == other_build);
 }
 
+std::string ImplementationLabel::name() const {
+  std::string rest = flags;
+  return TakeImplementation(rest);
+}
+
 ImplementationLabel LabelOf(const Implementation& impl) {
   // As it will read once it has been through a file.
   const Json stored = Json::parse(JsonLine(impl.Flags()));

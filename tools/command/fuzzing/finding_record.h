@@ -20,6 +20,8 @@ struct ImplementationLabel {
 
   // Two paths that lead to one adapter name one implementation.
   bool IsSameImplementation(const ImplementationLabel& other) const;
+  // The value of --impl.
+  std::string name() const;
 };
 
 ImplementationLabel LabelOf(const Implementation& impl);

@@ -33,11 +33,18 @@ class Confirmer {
     }
     ASSIGN_OR_RETURN(std::optional<Finding> finding, PlayWithEarlier(scenario));
     if (finding) return *std::move(finding);
+    const std::string log = ReadFile(find_.log).value_or("");
+    if (player_.is_relayed() && find_.seen) {
+      const std::optional<CrashSignature> fault = ReadProgramFault(log);
+      if (!fault) {
+        return Error("the fuzzer lost the program. ", LogEnding(find_.log));
+      }
+      return Finding{{scenario, *fault}, /*is_flaky=*/true};
+    }
     const CrashSignature seen =
         find_.seen ? *find_.seen
-                   : ReadReport(ReadFile(find_.log).value_or(""))
-                         .value_or(BareCrash(
-                             "crash", "the fuzzer stopped on this input"));
+                   : ReadReport(log).value_or(BareCrash(
+                         "crash", "the fuzzer stopped on this input"));
     return Finding{{scenario, seen}, /*is_flaky=*/true};
   }
 

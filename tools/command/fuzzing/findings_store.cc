@@ -99,7 +99,8 @@ absl::Status FindingsStore::Replay(size_t index) {
         player_.After(earlier).Examine(*scenario, RequestKind::kVerdict));
     const Bytes input = EncodeEngineForm(*scenario);
     for (const CrashSignature& fault : examination.Faults()) {
-      if (IsFormerSignature(stored.crash, fault) &&
+      if (!examination.Find(stored.crash.signature) &&
+          IsFormerSignature(stored.crash, fault) &&
           fault.signature != records_[index].crash.signature) {
         if (Lookup(fault.signature)) {
           records_[index].is_duplicate = true;

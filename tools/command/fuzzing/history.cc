@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
+#include "tools/command/fuzzing/judgement.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -30,7 +31,11 @@ HistorySample SampleOf(const PoolReport& report) {
   return sample;
 }
 
-RunRecord RunFromJson(const Json& json) { return nlohmann::json(json); }
+RunRecord RunFromJson(const Json& json) {
+  RunRecord run = nlohmann::json(json);
+  run.name = json.value("name", "");
+  return run;
+}
 
 }  // namespace
 
@@ -51,11 +56,9 @@ HistoryWriter::HistoryWriter(const CampaignFolder& folder,
                              const Implementation& impl, const PoolPlan& plan,
                              const Result& abilities)
     : run_{LabelOf(impl).flags, impl.Describe(), TimeStamp(), plan.seed,
-           plan.cores.size()} {
-  for (size_t i = 0; i < kPropertyCount; ++i) {
-    const std::string& lack = abilities.property_lacks[i];
-    if (!lack.empty()) run_.not_checked[Cat(kProperties[i].id)] = lack;
-  }
+           plan.cores.size()},
+      abilities_(abilities) {
+  run_.name = abilities.name;
   uint64_t last = 0;
   for (const Path& file : FilesBelow(folder.runs())) {
     last = std::max<uint64_t>(last,
@@ -84,10 +87,13 @@ absl::Status HistoryWriter::Write(const PoolReport& so_far) {
   next_write_ = latest.seconds + kSecondsBetweenWrites;
   RunRecord run = run_;
   const Tally total = so_far.Total();
+  NoteObscured(total.obscured, abilities_);
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const std::string id = Cat(kProperties[i].id);
     run.exercised[id] = total.exercised[i];
     if (total.waived[i] > 0) run.waived[id] = total.waived[i];
+    const std::string& lack = abilities_.property_lacks[i];
+    if (!lack.empty()) run.not_checked[id] = lack;
   }
   for (const auto& [target, of_target] : so_far.targets) {
     run.executions[Cat(Name(target))] = of_target.tally.executions;
@@ -96,7 +102,9 @@ absl::Status HistoryWriter::Write(const PoolReport& so_far) {
     return sample.seconds >= latest.seconds;
   });
   run.samples.push_back(latest);
-  return WriteFile(path_, JsonLine(nlohmann::json(run)));
+  nlohmann::json json = run;
+  json["name"] = run.name;
+  return WriteFile(path_, JsonLine(json));
 }
 
 }  // namespace wsfuzz

@@ -34,6 +34,7 @@ struct RunRecord {
   CountsByName executions;  // By target.
   std::map<std::string, std::string> not_checked;  // Why, by property.
   std::vector<HistorySample> samples;
+  std::string name;  // The adapter's own. The first release did not store it.
 };
 
 // The earliest first. A damaged file is named and left out.
@@ -51,6 +52,7 @@ class HistoryWriter {
  private:
   Path path_;
   RunRecord run_;
+  Result abilities_;
   double between_samples_ = 0.5;
   double next_sample_ = 0;
   double next_write_ = 0;

@@ -156,7 +156,7 @@ void Job::Explain(const std::vector<JournalEntry>& entries, size_t index,
     const uint32_t next_start =
         entries[std::min(index + 1, entries.size() - 1)].trailer.started;
     find.is_hang = absl::Seconds(next_start - trailer.started) > kHangTime / 2;
-    find.seen = BareCrash("exit", "the process ended");
+    find.seen = BareCrash(kExitId, "the process ended");
   }
 }
 

@@ -1,10 +1,19 @@
 #include "tools/command/fuzzing/judgement.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "tools/command/support/console.h"
 
 namespace wsfuzz {
+
+void NoteObscured(const Verdict::Counts& obscured, Result& abilities) {
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    if (obscured[i] > 0 && abilities.property_lacks[i].empty()) {
+      abilities.property_lacks[i] = "it fails with a finding under another ID";
+    }
+  }
+}
 
 PropertyVerdict VerdictFrom(const CrashSignature& crash) {
   if (crash.is_waived) return PropertyVerdict::kWaived;
@@ -54,6 +63,28 @@ PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
     }
   }
   return verdict;
+}
+
+bool IsOpen(const FindingRecord& finding) {
+  return finding.status != FindingStatus::kFixed && !finding.crash.is_waived;
+}
+
+std::string_view StandingOf(const FindingRecord& finding) {
+  return IsOpen(finding) || finding.status == FindingStatus::kFixed
+             ? Name(finding.status)
+             : "waived";
+}
+
+std::vector<FindingRecord> ByUrgency(std::vector<FindingRecord> findings) {
+  const auto rank = [](const FindingRecord& of) {
+    return std::tuple(of.status == FindingStatus::kFixed, of.crash.is_waived,
+                      of.crash.level == RequirementLevel::kStrict, of.status);
+  };
+  std::stable_sort(findings.begin(), findings.end(),
+                   [&](const FindingRecord& a, const FindingRecord& b) {
+                     return rank(a) < rank(b);
+                   });
+  return findings;
 }
 
 bool FailsRun(const FindingRecord& finding, FailOn fail_on, bool strict) {

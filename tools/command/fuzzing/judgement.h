@@ -32,6 +32,9 @@ struct Exposure {
   bool is_checked = true;
 };
 
+// Makes each property that is counted in `obscured` one that is not checked.
+void NoteObscured(const Verdict::Counts& obscured, Result& abilities);
+
 PropertyVerdict VerdictFrom(const CrashSignature& crash);
 
 // The table that `run` and `check` print.
@@ -43,6 +46,16 @@ std::string_view Name(PropertyVerdict verdict);
 
 PropertyVerdict JudgeProperty(std::string_view id, const Exposure& exposure,
                               std::span<const FindingRecord> findings);
+
+// Neither fixed nor waived.
+bool IsOpen(const FindingRecord& finding);
+
+// Its status, but "waived" for one that is waived and not fixed.
+std::string_view StandingOf(const FindingRecord& finding);
+
+// The open ones first, with the gravest of them in front; then the waived; then
+// the fixed. Equals keep their order.
+std::vector<FindingRecord> ByUrgency(std::vector<FindingRecord> findings);
 
 enum class FailOn { kAny, kNew };
 

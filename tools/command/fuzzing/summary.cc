@@ -31,39 +31,37 @@ std::string TargetTable(const Summary& summary) {
 std::string FindingText(const FindingRecord& finding) {
   const Path reproducer = finding.reproducer();
   if (!finding.has_shown) {
-    return Cat("Finding (", Name(finding.status),
+    return Cat("Finding (", StandingOf(finding),
                ", did not show): ", finding.crash.signature, "\n  ",
                Shown(reproducer), "\n\n");
   }
   return Cat(
-      "Finding (", Name(finding.status),
-      finding.crash.is_waived ? ", waived" : "",
-      "): ", finding.crash.explanation, "\n",
+      "Finding (", StandingOf(finding), "): ", finding.crash.explanation, "\n",
       Indent(finding.ScenarioText(), "    "),
       "\n  Show it:   ", finding.ReplayCommand(reproducer), "\n  Keep it:   ",
       CommandLineOf("regress", finding.impl.flags, reproducer),
       "\n  As found:  ", finding.ReplayCommand(finding.original()), "\n\n");
 }
 
-// Such as "3 findings (1 new, 2 known)".
+// Such as "3 findings (1 new, 2 waived)".
 std::string FindingCounts(const std::vector<FindingRecord>& findings) {
   if (findings.empty()) return "no finding";
-  std::map<FindingStatus, size_t> counts;
-  for (const FindingRecord& finding : findings) ++counts[finding.status];
+  std::map<std::string_view, size_t> counts;
+  for (const FindingRecord& finding : findings) ++counts[StandingOf(finding)];
   std::string text;
-  for (const auto& [status, count] : counts) {
-    text += Cat(text.empty() ? "" : ", ", count, " ", Name(status));
+  for (const char* standing : {"new", "known", "flaky", "waived", "fixed"}) {
+    if (!counts.contains(standing)) continue;
+    text += Cat(text.empty() ? "" : ", ", counts[standing], " ", standing);
   }
   return Cat(Count(findings.size(), "finding"), " (", text, ")");
 }
 
-Json UnmatchedIn(const Summary& summary) {
-  std::vector<CrashSignature> shown;
+UnmatchedWaivers UnmatchedIn(const Summary& summary) {
+  UnmatchedWaivers unmatched(summary.abilities.waivers, summary.report.Total());
   for (const FindingRecord& finding : summary.findings) {
-    if (finding.has_shown) shown.push_back(finding.crash);
+    if (finding.has_shown) unmatched.Notice(finding.crash);
   }
-  return UnmatchedWaivers(summary.abilities.waivers, shown,
-                          summary.report.Total());
+  return unmatched;
 }
 
 }  // namespace
@@ -101,10 +99,10 @@ std::string SummaryAsText(const Summary& summary) {
       Cat(PropertyTable(total.exercised, summary.abilities,
                         std::bind_front(&Summary::VerdictOn, &summary)),
           "\n", TargetTable(summary), "\n");
-  for (const FindingRecord& finding : summary.findings) {
+  for (const FindingRecord& finding : ByUrgency(summary.findings)) {
     text += FindingText(finding);
   }
-  text += UnmatchedAsText(UnmatchedIn(summary));
+  text += UnmatchedIn(summary).AsText();
   const auto is_strict_only = [&](const FindingRecord& finding) {
     return finding.has_shown && finding.crash.Counts(/*strict=*/true) &&
            !finding.crash.Counts(summary.impl.strict);
@@ -159,7 +157,7 @@ std::string SummaryAsJson(const Summary& summary) {
                         {"reproducer", finding.reproducer().string()},
                         {"original", finding.original().string()}}));
   }
-  json["unmatched_waivers"] = UnmatchedIn(summary);
+  json["unmatched_waivers"] = UnmatchedIn(summary).AsJson();
   if (!summary.report.failure.ok()) {
     json["error"] = View(summary.report.failure.message());
   }

@@ -15,11 +15,21 @@ struct AdapterLocation {
   Path library;
 };
 
-absl::StatusOr<AdapterLocation> LocateAdapter(const Implementation& impl,
-                                              Engine engine);
+// An adapter has a shared object for each engine, named for it, and this one.
+inline constexpr std::string_view kCoverageModule = "coverage";
 
-// Whether it names a bundled peer or a user's adapter.
+absl::StatusOr<AdapterLocation> LocateAdapter(const Implementation& impl,
+                                              std::string_view module);
+
+// The folder in which findings are kept as tests. For a user's adapter it lies
+// in the user's project.
+Path RegressionFolder(const std::string& name);
+
+// Whether it names a bundled peer, a user's adapter or a running program.
 bool IsOtherLibrary(const std::string& name);
+
+// Whether it names the core or one of the core's mutants.
+bool IsCore(const std::string& name);
 
 // One spelling for each, so that `build/x/` and `./build/x` share findings.
 std::string UsualSpelling(const std::string& name);

@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kSignatureFrames = 2;
 constexpr size_t kExplainedFrames = 5;
 constexpr std::string_view kStackOverflowId = "stack-overflow";
+constexpr std::string_view kProgramFaultLabel = "PROGRAM FAULT: ";
 
 std::vector<std::string> LinesOf(std::string_view log) {
   std::vector<std::string> lines = absl::StrSplit(std::string(log), '\n');
@@ -133,7 +134,8 @@ Json CrashAsJson(const CrashSignature& crash, const Json& more) {
 
 CrashSignature CrashOf(const Violation& violation) {
   return {Cat(Name(violation.id)), violation.Signature(), violation.Detail(),
-          violation.Explanation(), violation.level};
+          violation.Explanation(), violation.level,       /*is_waived=*/false,
+          violation.aliases};
 }
 
 CrashSignature BareCrash(std::string_view id, std::string_view detail) {
@@ -147,7 +149,7 @@ CrashSignature HangCrash(bool is_blocked) {
 }
 
 CrashSignature ExitCrash(int status) {
-  return BareCrash("exit", Cat("the process ended with status ", status));
+  return BareCrash(kExitId, Cat("the process ended with status ", status));
 }
 
 std::optional<CrashSignature> ReadReport(std::string_view log) {
@@ -168,6 +170,7 @@ std::optional<CrashSignature> ReadReport(std::string_view log) {
   if (id == kTimeoutId || id == kOutOfMemoryId) return BareCrash(id, summary);
 
   std::string detail = line_after("runtime error: ");
+  if (detail.empty()) detail = line_after("wsfuzz: impossible event: ");
   if (detail.empty()) detail = FirstWord(summary) + " reported " + id;
   if (IsOverOurLimit(line_after("requested allocation size "))) {
     id = kOutOfMemoryId;
@@ -192,8 +195,46 @@ std::optional<CrashSignature> ReadReport(std::string_view log) {
   return crash;
 }
 
+std::string ProgramFaultReport(std::string_view id, std::string_view detail,
+                               std::string_view output) {
+  return Cat(kProgramFaultLabel, id, ": ", detail, "\n", output);
+}
+
+std::optional<CrashSignature> ReadProgramFault(std::string_view log) {
+  const std::string report = After(log, kProgramFaultLabel);
+  if (report.empty()) return std::nullopt;
+  std::string_view output = report;
+  const std::string line = Cat(TakeLine(output));
+  // Where the program has a sanitizer, its report tells crashes apart.
+  std::optional<CrashSignature> crash;
+  if (FirstWord(line) == kExitId && Holds(output, "Sanitizer: ")) {
+    crash = ReadReport(output);
+  }
+  if (crash) return crash;
+  crash = BareCrash(FirstWord(line), After(line, ": "));
+  const std::string last = LastLinesOf(output);
+  if (!last.empty()) crash->explanation += last + "\n";
+  return crash;
+}
+
+std::string LastLinesOf(std::string_view output) {
+  constexpr size_t kMostLines = 20;
+  constexpr size_t kLongestLine = 200;
+  const std::vector<std::string> lines = absl::StrSplit(
+      std::string(output), absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
+  std::string text = lines.empty() ? "" : "  Its last output:";
+  for (size_t i = lines.size() - std::min(lines.size(), kMostLines);
+       i < lines.size(); ++i) {
+    text += Cat("\n    ", Printable(lines[i].substr(0, kLongestLine)));
+  }
+  return text;
+}
+
 bool IsFormerSignature(const CrashSignature& stored,
                        const CrashSignature& found) {
+  for (const Alias& alias : found.aliases) {
+    if (alias.signature == stored.signature) return true;
+  }
   return stored.id == found.id && !FindId(stored.id) &&
          (stored.id == kStackOverflowId ||
           stored.signature.find_first_of("].") != std::string::npos ||

@@ -13,6 +13,7 @@
 namespace wsfuzz {
 
 inline constexpr std::string_view kTimeoutId = "timeout";
+inline constexpr std::string_view kExitId = "exit";
 inline constexpr std::string_view kOutOfMemoryId = "out-of-memory";
 
 struct CrashSignature {
@@ -23,6 +24,7 @@ struct CrashSignature {
   RequirementLevel level =
       RequirementLevel::kExact;  // Also that of a crash or a hang.
   bool is_waived = false;
+  std::vector<Alias> aliases;  // These are not stored.
 
   // Whether it is held against the implementation, or only shown.
   bool Counts(bool strict) const {
@@ -45,8 +47,17 @@ CrashSignature ExitCrash(int status);
 // What a sanitizer, libFuzzer or a fuzz target reported in `log`, if anything.
 std::optional<CrashSignature> ReadReport(std::string_view log);
 
-// Whether an earlier release, which told stack overflows apart by their top
-// frames and took an ABI tag for a name, gave `stored` for what is now `found`.
+// What a player or a fuzzer prints as it ends for a running program's crash or
+// hang, and the same read back from its log.
+std::string ProgramFaultReport(std::string_view id, std::string_view detail,
+                               std::string_view output);
+std::optional<CrashSignature> ReadProgramFault(std::string_view log);
+// The end of a program's output, under a heading. Empty if it printed nothing.
+std::string LastLinesOf(std::string_view output);
+
+// Whether an earlier release gave `stored` for what is now `found`. It named a
+// library's fault after each symptom, told stack overflows apart by their top
+// frames, and took an ABI tag for a name.
 bool IsFormerSignature(const CrashSignature& stored,
                        const CrashSignature& found);
 

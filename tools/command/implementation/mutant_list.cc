@@ -24,6 +24,7 @@ absl::StatusOr<std::vector<Mutant>> ListMutants() {
         mutant.expected = absl::StrSplit(line, ' ', absl::SkipEmpty());
       }
       mutant.is_hard |= absl::StartsWith(line, "Hard: ");
+      mutant.is_of_starter |= absl::StartsWith(line, "+++ b/tools/starter/");
     }
     if (mutant.expected.empty()) {
       return InputError(Shown(path), ": the `Expected:` line is missing");

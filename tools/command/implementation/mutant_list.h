@@ -14,6 +14,7 @@ struct Mutant {
   std::string fault;
   std::vector<std::string> expected;  // IDs, its own first.
   bool is_hard = false;
+  bool is_of_starter = false;  // Otherwise it is of the core.
 };
 
 // In the order of the catalogue.

@@ -13,7 +13,9 @@
 #include "absl/strings/ascii.h"
 #include "fuzz/ipc/journal.h"
 #include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/lift.h"
 #include "tools/command/implementation/sanitizer_options.h"
+#include "tools/command/sockets/relay.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/hang_clock.h"
 
@@ -92,6 +94,19 @@ std::optional<CrashSignature> Examination::Find(
   return std::nullopt;
 }
 
+std::optional<Scenario> Examination::VariantFor(
+    std::string_view signature) const {
+  for (const std::vector<Violation>* list :
+       {&result.violations, &result.waived}) {
+    for (const Violation& violation : *list) {
+      if (violation.variant && violation.Signature() == signature) {
+        return Lift(violation.variant->script);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 class Player::Process {
  public:
   // An answer, or else why we gave up, or else neither: it died.
@@ -153,6 +168,7 @@ class Player::Process {
     return {.answer = std::move(received)};
   }
 
+  pid_t id() const { return child_.id(); }
   bool has_answered() const { return has_answered_; }
   const SanitizerUse& use() const { return use_; }
   // The latest, as many as a fuzzer's journal holds.
@@ -228,7 +244,8 @@ absl::StatusOr<Examination> Player::Examine(const Scenario& scenario,
                          : Play(scenario, kind, hang_time));
   }
   if (std::optional<CrashSignature>& crash = examination.crash) {
-    crash->is_waived = waivers_.Find(crash->signature, crash->level) != nullptr;
+    crash->is_waived =
+        abilities_.waivers.Find(crash->signature, crash->level) != nullptr;
   }
   return examination;
 }
@@ -240,6 +257,9 @@ absl::StatusOr<Result> Player::Abilities() {
     return Error("the player could not start: ", examination.crash->explanation,
                  examination.report);
   }
+  std::string& limit =
+      examination.result.property_lacks[static_cast<size_t>(Id::kX04)];
+  if (is_relayed() && !limit.empty()) limit = "no --limit is given";
   return std::move(examination.result);
 }
 
@@ -258,12 +278,29 @@ absl::StatusOr<Examination> Player::Play(const Scenario& scenario,
        tries > 0 && !(process_ && process_->has_answered()); --tries) {
     ASSIGN_OR_RETURN(process_, Process::Start(programs_, use));
     // This goes first, so that starting up counts against no scenario's time.
-    reply = process_->Ask(RequestFor({}, RequestKind::kAbilities, kHangTime));
+    // A relay may be busy with another's script.
+    reply = process_->Ask(
+        RequestFor({}, RequestKind::kAbilities,
+                   is_relayed() ? absl::InfiniteDuration() : kHangTime));
     if (!reply.answer) continue;
-    waivers_ = DecodeResult(*reply.answer).waivers;
-    if (const std::string& lines = waivers_.warnings; !lines.empty()) {
+    abilities_ = DecodeResult(*reply.answer);
+    if (const std::string& lines = abilities_.waivers.warnings;
+        !lines.empty()) {
       NoteOnce(lines.substr(0, lines.size() - 1));
     }
+  }
+  // Asking would end the player, and its successor would start from scratch.
+  const Target target = scenario.settings.target;
+  const std::string& lack =
+      abilities_.target_lacks[static_cast<size_t>(target)];
+  if (kind != RequestKind::kAbilities && !lack.empty()) {
+    return absl::UnimplementedError(Cat(abilities_.name, " lacks what target ",
+                                        Name(target), " needs: ", lack));
+  }
+  if (programs_.relay) {
+    // The player only waits, and the relay knows what for.
+    programs_.relay->SetHangTime(
+        process_->id(), std::exchange(request.time, absl::InfiniteDuration()));
   }
   if (process_->has_answered()) reply = process_->Ask(std::move(request));
   if (reply.answer) {
@@ -282,7 +319,14 @@ absl::StatusOr<Examination> Player::DiagnoseDeath(Process& dead,
                                                   RequestKind kind) {
   const int status = dead.Wait();
   ASSIGN_OR_RETURN(const std::string log, dead.Log());
-  const std::optional<CrashSignature> unsymbolized = ReadReport(log);
+  if (is_relayed()) {
+    if (auto fault = ReadProgramFault(log)) {
+      return Examination{std::move(fault)};
+    }
+  }
+  // What ends a relayed player otherwise is no fault of the program.
+  const std::optional<CrashSignature> unsymbolized =
+      is_relayed() ? std::nullopt : ReadReport(log);
   if (!unsymbolized) {
     const std::string complaint =
         status == kSetupFailed ? SetupComplaint(log) : "";
@@ -291,9 +335,6 @@ absl::StatusOr<Examination> Player::DiagnoseDeath(Process& dead,
                                        status, ")\n", log)
                                : Error(complaint);
     }
-    if (complaint.find(" lacks what target ") != std::string::npos) {
-      return absl::UnimplementedError(complaint);
-    }
     if (!complaint.empty()) return absl::FailedPreconditionError(complaint);
     if (log.find("LeakSanitizer has encountered a fatal error") !=
         std::string::npos) {
@@ -301,11 +342,15 @@ absl::StatusOr<Examination> Player::DiagnoseDeath(Process& dead,
           "LeakSanitizer cannot work here, as under a debugger or where ptrace "
           "is denied. To do without it, waive `memory-leak`");
     }
+    if (is_relayed()) {
+      return Error("the player ended with status ", status, "\n", log);
+    }
     return Examination{.crash = ExitCrash(status), .report = log};
   }
   const std::string fingerprint = FingerprintOf(log);
   const auto known = crash_by_fingerprint_.find(fingerprint);
-  if (known != crash_by_fingerprint_.end() && kind == RequestKind::kVerdict) {
+  if (known != crash_by_fingerprint_.end() &&
+      kind != RequestKind::kEverything) {
     return Examination{known->second};
   }
   ASSIGN_OR_RETURN(const std::string report, SymbolizedReport(dead));

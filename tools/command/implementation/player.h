@@ -34,6 +34,8 @@ struct Examination {
   // several: an exact endpoint's violations all stem from one.
   std::vector<CrashSignature> Faults() const;
   std::optional<CrashSignature> Find(std::string_view signature) const;
+  // The variant of the scenario that showed that fault, if it did not itself.
+  std::optional<Scenario> VariantFor(std::string_view signature) const;
 };
 
 // Use each from one thread.
@@ -51,11 +53,15 @@ class Player {
 
   // An error is a failure of the tool, never of the code under test. It is
   // kUnimplemented if that code lacks what the scenario's target needs, and
-  // kFailedPrecondition if its adapter broke the interface.
+  // kFailedPrecondition if its adapter broke the interface, or if a running
+  // program cannot be reached.
   // `hang_time` can only shorten the player's own.
   absl::StatusOr<Examination> Examine(
       const Scenario& scenario, RequestKind kind,
       absl::Duration hang_time = absl::InfiniteDuration());
+
+  // Whether it plays on a running program.
+  bool is_relayed() const { return programs_.relay != nullptr; }
 
   // Its `name` and its two lists of what it lacks.
   absl::StatusOr<Result> Abilities();
@@ -73,7 +79,8 @@ class Player {
   absl::Duration hang_time_;
   std::vector<Scenario> earlier_;
   std::unique_ptr<Process> process_;
-  Waivers waivers_;  // The player cannot apply them to what ends it.
+  // With the waivers, which the player cannot apply to what ends it.
+  Result abilities_;
   // Symbolizing a stack takes far longer than crashing, so it is done once.
   std::map<std::string, CrashSignature> crash_by_fingerprint_;
 };

@@ -1,40 +1,44 @@
 #include "tools/command/implementation/unmatched_waivers.h"
 
-#include <algorithm>
-
 namespace wsfuzz {
 
-Json UnmatchedWaivers(const Waivers& waivers,
-                      const std::vector<CrashSignature>& shown,
-                      const Tally& tally) {
-  Json::array_t unmatched;
+UnmatchedWaivers::UnmatchedWaivers(const Waivers& waivers, const Tally& tally) {
   for (size_t i = 0; i < waivers.entries.size(); ++i) {
     const Waiver& waiver = waivers.entries[i];
-    const auto is_matched = [&](const CrashSignature& crash) {
-      return waiver.Matches(crash.signature, crash.level);
-    };
     // That waiver turns the search for leaks off, so none can show.
     if (waiver.Matches("memory-leak", RequirementLevel::kExact) ||
-        tally.has_matched[i % tally.has_matched.size()] != 0 ||
-        std::any_of(shown.begin(), shown.end(), is_matched)) {
+        tally.has_matched[i % tally.has_matched.size()] != 0) {
       continue;
     }
     // A file that is built in may be read as well, and its name says more.
-    std::erase_if(unmatched, [&](const Json& earlier) {
-      return earlier["waiver"] == waiver.pattern;
+    std::erase_if(waivers_, [&](const Waiver& earlier) {
+      return earlier.pattern == waiver.pattern;
     });
-    unmatched.push_back({{"waiver", waiver.pattern}, {"place", waiver.place}});
+    waivers_.push_back(waiver);
   }
-  return unmatched;
 }
 
-std::string UnmatchedAsText(const Json& unmatched) {
-  std::string text;
-  for (const std::map<std::string, std::string> entry : unmatched) {
-    text += Cat("  ", entry.at("place"), ": ", entry.at("waiver"), "\n");
+void UnmatchedWaivers::Notice(const CrashSignature& shown) {
+  std::erase_if(waivers_, [&](const Waiver& waiver) {
+    return waiver.Concerns(shown.signature, shown.level, shown.aliases);
+  });
+}
+
+Json UnmatchedWaivers::AsJson() const {
+  Json json = Json::array();
+  for (const Waiver& waiver : waivers_) {
+    json.push_back({{"waiver", waiver.pattern}, {"place", waiver.place}});
   }
-  return text.empty() ? ""
-                      : Cat("These waivers matched nothing:\n", text, "\n");
+  return json;
+}
+
+std::string UnmatchedWaivers::AsText() const {
+  if (waivers_.empty()) return "";
+  std::string text = "These waivers matched nothing:\n";
+  for (const Waiver& waiver : waivers_) {
+    text += Cat("  ", waiver.place, ": ", waiver.pattern, "\n");
+  }
+  return text + "\n";
 }
 
 }  // namespace wsfuzz

@@ -13,14 +13,23 @@
 
 namespace wsfuzz {
 
-// A list of each one's `waiver` and `place`. Fuzzers do not stop at what is
-// waived, so only their `tally` tells of it.
-Json UnmatchedWaivers(const Waivers& waivers,
-                      const std::vector<CrashSignature>& shown,
-                      const Tally& tally = {});
+class UnmatchedWaivers {
+ public:
+  UnmatchedWaivers() = default;
+  // Fuzzers do not stop at what is waived, so only their `tally` tells of it.
+  explicit UnmatchedWaivers(const Waivers& waivers, const Tally& tally = {});
 
-// Empty for an empty list.
-std::string UnmatchedAsText(const Json& unmatched);
+  // Takes out those that match it.
+  void Notice(const CrashSignature& shown);
+
+  // A list of each one's `waiver` and `place`.
+  Json AsJson() const;
+  // Empty if there is none.
+  std::string AsText() const;
+
+ private:
+  std::vector<Waiver> waivers_;
+};
 
 }  // namespace wsfuzz
 

@@ -5,8 +5,8 @@ find_path(PCAP_INCLUDE_DIR pcap/pcap.h REQUIRED)
 find_library(PCAP_LIBRARY pcap REQUIRED)
 
 function(wsfuzz_add_readers name)
-  set(sources archive.cc capture.cc file_kind.cc handshake.cc har.cc packet.cc
-              tcp.cc traffic.cc upgrade.cc)
+  set(sources archive.cc capture.cc file_kind.cc handshake.cc har.cc
+              kept_head.cc packet.cc tcp.cc traffic.cc upgrade.cc)
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${PCAP_INCLUDE_DIR})

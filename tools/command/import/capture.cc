@@ -12,7 +12,7 @@ namespace wsfuzz {
 namespace {
 
 // Bounds the memory that a capture of a port scan takes.
-constexpr size_t kMostConnections = 1'000'000;
+constexpr size_t kMostCapturedConnections = 1'000'000;
 
 bool StartsAsTls(std::string_view bytes) {
   // A record's type, from change_cipher_spec to application_data, and version.
@@ -86,13 +86,15 @@ class ConnectionSorter {
   struct Side {
     std::string name;
     const TcpFlow* flow = nullptr;
-    Stream stream;
-    Handshake handshake;
+    CapturedStream stream;
+    CapturedHandshake handshake;
 
     bool is_whole() const { return stream.incomplete.empty(); }
-    bool upgrades() const { return handshake.outcome == Handshake::kUpgrade; }
+    bool upgrades() const {
+      return handshake.outcome == CapturedHandshake::kUpgrade;
+    }
     bool sends(bool requests) const {
-      return handshake.outcome != Handshake::kNotHttp &&
+      return handshake.outcome != CapturedHandshake::kNotHttp &&
              handshake.is_request == requests;
     }
     std::string_view after_http() const {
@@ -112,9 +114,6 @@ class ConnectionSorter {
   }
 
   void AddUpgraded(Side& client, Side& server) {
-    // Without the server's answer, any extension on offer may be in use.
-    const std::string extensions =
-        (server.upgrades() ? server : client).handshake.extensions;
     for (Side* side : {&client, &server}) {
       if (!side->upgrades()) {
         traffic_.losses.push_back(
@@ -124,8 +123,9 @@ class ConnectionSorter {
       } else if (side->after_http().empty() && side->is_whole()) {
         traffic_.remarks.push_back(Cat(side->name, ": no frame was sent"));
       } else {
-        traffic_.Add(AfterUpgrade(side->name, std::move(side->stream),
-                                  side->handshake, extensions));
+        traffic_.Add(
+            FromUpgrade(side->name, std::move(side->stream), side->handshake,
+                        (side == &client ? server : client).handshake));
       }
     }
   }
@@ -202,8 +202,8 @@ absl::StatusOr<Traffic> ReadCapture(std::string_view contents) {
     } else {
       ++without_tcp;
     }
-    if (connections.all().size() > kMostConnections) {
-      return Error("the capture has more than ", kMostConnections,
+    if (connections.all().size() > kMostCapturedConnections) {
+      return Error("the capture has more than ", kMostCapturedConnections,
                    " connections: filter it by port first");
     }
   }

@@ -61,19 +61,14 @@ std::string_view NextWord(std::string_view& line) {
   return word;
 }
 
-bool IsHexWord(std::string_view word) {
-  return !word.empty() && word.find_first_not_of("0123456789abcdefABCDEF") ==
-                              std::string_view::npos;
-}
-
 // Hex as Wireshark, xxd, od, hexdump and tcpdump print it, or bare.
 bool IsDumpLine(std::string_view line) {
   std::string_view first = NextWord(line);
   if (first.starts_with("0x")) first.remove_prefix(2);
   if (first.ends_with(':')) first.remove_suffix(1);
   const std::string_view second = NextWord(line);
-  return IsHexWord(first) && first.size() >= 2 &&
-         (second.empty() ? first.size() >= 4 : IsHexWord(second));
+  return IsHex(first) && first.size() >= 2 &&
+         (second.empty() ? first.size() >= 4 : IsHex(second));
 }
 
 // A scenario with a mistake in one line is still a scenario.
@@ -179,13 +174,13 @@ std::vector<size_t> LinesWithDumpOffsets(std::string_view text) {
       column = NextWord(line);
       if (column.starts_with("0x")) column.remove_prefix(2);
       if (column.ends_with(':')) column.remove_suffix(1);
-    } while (!line.empty() && !IsHexWord(column));
-    if (!IsHexWord(column) || column.size() < 4 || column.size() > 8) continue;
+    } while (!line.empty() && !IsHex(column));
+    if (!IsHex(column) || column.size() < 4 || column.size() > 8) continue;
     uint64_t offset = 0;
     std::from_chars(column.data(), column.data() + column.size(), offset, 16);
     uint64_t bytes = 0;
     for (std::string_view group;
-         IsHexWord(group = NextWord(line)) &&
+         IsHex(group = NextWord(line)) &&
          (group.size() == 2 || (group.size() == 4 && column.size() > 4));) {
       bytes += group.size() / 2;
     }

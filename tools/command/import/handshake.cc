@@ -17,6 +17,7 @@ struct HttpHead {
   bool is_request = false;
   std::string status;
   std::string extensions;
+  std::string_view text;
   bool names_websocket = false;
   bool is_chunked = false;
   uint64_t body_size = 0;
@@ -43,11 +44,16 @@ std::string Normalized(std::string_view text) {
 }
 
 std::optional<HttpHead> TakeHead(std::string_view& stream) {
-  HttpHead head{.is_request = !stream.starts_with(kHttpVersion)};
+  HttpHead head{.is_request = !stream.starts_with(kHttpVersion),
+                .text = stream};
   std::string_view start = TakeHttpLine(stream).value_or("");
-  if (!head.is_request) head.status = start.substr(start.find(' ') + 1, 3);
+  start.remove_prefix(start.find(' ') + 1);
+  if (!head.is_request) head.status = start.substr(0, 3);
   while (const std::optional<std::string_view> line = TakeHttpLine(stream)) {
-    if (line->empty()) return head;
+    if (line->empty()) {
+      head.text.remove_suffix(stream.size());
+      return head;
+    }
     const size_t colon = line->find(':');
     const std::string name = Normalized(line->substr(0, colon));
     const std::string value = Normalized(line->substr(colon + 1));
@@ -106,8 +112,8 @@ bool StartsAsHttp(std::string_view stream) {
          line.substr(line.rfind(' ') + 1).starts_with(kHttpVersion);
 }
 
-Handshake FindHandshake(std::string_view stream) {
-  Handshake handshake;
+CapturedHandshake FindHandshake(std::string_view stream) {
+  CapturedHandshake handshake;
   for (std::string_view rest = stream; StartsAsHttp(rest);) {
     SkipPreamble(rest);
     const bool is_request = !rest.starts_with(kHttpVersion);
@@ -116,11 +122,16 @@ Handshake FindHandshake(std::string_view stream) {
     const bool upgrades =
         head && head->names_websocket && (is_request || head->status == "101");
     if (!head || !(upgrades || SkipBody(rest, *head))) {
-      return {Handshake::kCutShort, is_request, head ? head->status : ""};
+      return {CapturedHandshake::kCutShort, is_request,
+              head ? head->status : ""};
     }
-    handshake = {upgrades ? Handshake::kUpgrade : Handshake::kNoUpgrade,
-                 is_request, head->status, head->extensions,
-                 stream.size() - rest.size()};
+    handshake = {
+        upgrades ? CapturedHandshake::kUpgrade : CapturedHandshake::kNoUpgrade,
+        is_request,
+        head->status,
+        head->extensions,
+        stream.size() - rest.size(),
+        Cat(head->text)};
     // A client whose upgrade is refused may ask again.
     if (upgrades && !is_request) break;
   }

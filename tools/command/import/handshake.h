@@ -10,7 +10,7 @@
 
 namespace wsfuzz {
 
-struct Handshake {
+struct CapturedHandshake {
   enum Outcome {
     kNotHttp,
     kNoUpgrade,  // Only other requests or responses.
@@ -23,13 +23,14 @@ struct Handshake {
   std::string status;      // Of the last response, such as "101".
   std::string extensions;  // Those offered or agreed.
   size_t end = 0;          // Where the HTTP ends.
+  std::string head;        // Of the last message.
 };
 
 // Whether it begins with a whole request line or status line.
 bool StartsAsHttp(std::string_view stream);
 
 // Passes over earlier messages, such as a proxy's CONNECT or a 401.
-Handshake FindHandshake(std::string_view stream);
+CapturedHandshake FindHandshake(std::string_view stream);
 
 }  // namespace wsfuzz
 

@@ -16,9 +16,11 @@ struct HarMessage {
 struct HarEntry {
   std::string url;
   uint64_t status = 0;
-  std::array<Stream, 2> streams;  // By the role that receives it.
+  std::array<CapturedStream, 2> streams;  // By the role that receives it.
 
-  Stream& To(Role receiver) { return streams[static_cast<size_t>(receiver)]; }
+  CapturedStream& To(Role receiver) {
+    return streams[static_cast<size_t>(receiver)];
+  }
 };
 
 // A scenario gets committed, so it must not quote a password or a token.
@@ -38,7 +40,7 @@ std::string WithoutSecrets(std::string url) {
 void AddMessage(const HarMessage& message, HarEntry& entry) {
   constexpr size_t kLongestError = 100;
   const Role receiver = message.type == "send" ? Role::kServer : Role::kClient;
-  Stream& stream = entry.To(receiver);
+  CapturedStream& stream = entry.To(receiver);
   if (!stream.incomplete.empty()) return;
   std::string payload = message.data.value_or("");
   if (message.type == "error") {
@@ -46,7 +48,7 @@ void AddMessage(const HarMessage& message, HarEntry& entry) {
         Cat("a HAR lacks the bytes behind the browser's error: ",
             payload.substr(0, kLongestError));
   } else if (message.type != "send" && message.type != "receive") {
-    for (Stream& either : entry.streams) {
+    for (CapturedStream& either : entry.streams) {
       either.incomplete = "a message's type is neither send nor receive";
     }
   } else if (!message.data || message.opcode.value_or(16) > 15) {
@@ -151,7 +153,8 @@ class HarReader final : public nlohmann::json_sax<nlohmann::json> {
   void AddEntry(HarEntry entry) {
     ++entries_;
     const bool has_messages = std::any_of(
-        entry.streams.begin(), entry.streams.end(), [](const Stream& stream) {
+        entry.streams.begin(), entry.streams.end(),
+        [](const CapturedStream& stream) {
           return !stream.bytes.empty() || !stream.incomplete.empty();
         });
     if (!has_messages && entry.status != 101 && !entry.url.starts_with("ws")) {

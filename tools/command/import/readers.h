@@ -19,10 +19,12 @@ absl::StatusOr<Traffic> ReadCapture(std::string_view contents);
 // A HAR holds whole messages, so each becomes one frame and one read.
 absl::StatusOr<Traffic> ReadHar(std::string_view contents);
 
-// What follows the upgrade in `stream`. It stops before the first frame that
-// uses one of `extensions`, which an endpoint without them would refuse.
-Direction AfterUpgrade(std::string name, Stream stream,
-                       const Handshake& handshake, std::string_view extensions);
+// The upgrade in `stream`, and what follows it. That stops before the first
+// frame that uses an extension, which an endpoint without it would refuse.
+// `other` is the other side's half.
+Direction FromUpgrade(std::string name, CapturedStream stream,
+                      const CapturedHandshake& handshake,
+                      const CapturedHandshake& other);
 
 // Reads a file that holds what one side sent, from its HTTP on.
 absl::StatusOr<Traffic> ReadHttpStream(std::string_view contents);

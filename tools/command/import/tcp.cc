@@ -47,12 +47,12 @@ bool TcpFlow::IsReopenedBy(const Segment& segment) const {
   return !chunks_.empty() && chunks_.front().position != start;
 }
 
-Stream TcpFlow::Reassemble() const {
+CapturedStream TcpFlow::Reassemble() const {
   std::vector<Chunk> chunks = chunks_;
   std::stable_sort(
       chunks.begin(), chunks.end(),
       [](const Chunk& a, const Chunk& b) { return a.position < b.position; });
-  Stream stream;
+  CapturedStream stream;
   if (!syn_ && chunks.empty()) return stream;
   const int64_t start = syn_ ? *syn_ : chunks.front().position;
   // One from before the start is of an earlier connection.

@@ -30,7 +30,7 @@ class TcpFlow {
 
   // The bytes up to the first that is missing or in doubt, with a read for each
   // segment.
-  Stream Reassemble() const;
+  CapturedStream Reassemble() const;
 
   // As they were captured, those after a gap too.
   std::vector<std::string_view> Payloads() const;

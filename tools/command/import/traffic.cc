@@ -7,7 +7,7 @@
 
 namespace wsfuzz {
 
-void Stream::CutAt(size_t size, std::string cause) {
+void CapturedStream::CutAt(size_t size, std::string cause) {
   bytes.resize(size);
   std::erase_if(read_ends, [&](size_t end) { return end >= size; });
   if (size > 0) read_ends.push_back(size);
@@ -15,14 +15,14 @@ void Stream::CutAt(size_t size, std::string cause) {
   incomplete = std::move(cause);
 }
 
-void Stream::DropFirst(size_t size) {
+void CapturedStream::DropFirst(size_t size) {
   bytes.erase(0, size);
   std::erase_if(read_ends, [&](size_t end) { return end <= size; });
   for (size_t& end : read_ends) end -= size;
 }
 
 void Traffic::Add(Direction direction) {
-  const Stream& stream = direction.stream;
+  const CapturedStream& stream = direction.stream;
   if (!stream.incomplete.empty()) {
     losses.push_back(
         Cat(direction.name, direction.name.empty() ? "" : ": ",
@@ -35,7 +35,7 @@ void Traffic::Add(Direction direction) {
 }
 
 Scenario ScenarioOf(const Direction& direction) {
-  const Stream& stream = direction.stream;
+  const CapturedStream& stream = direction.stream;
   Scenario scenario;
   // The default would refuse a longer message, and nothing after it be played.
   if (stream.bytes.size() > kDefaultLimit) {
@@ -48,6 +48,7 @@ Scenario ScenarioOf(const Direction& direction) {
   }
   if (stream.is_closed) scenario.steps.emplace_back(EndOfTransport{});
   Aim(scenario, ConnectionTarget(direction.receiver));
+  scenario.settings.handshake = direction.handshake;
   return scenario;
 }
 

@@ -4,6 +4,7 @@
 #define WSFUZZ_TOOLS_COMMAND_IMPORT_TRAFFIC_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@
 namespace wsfuzz {
 
 // The bytes that one side of a connection sent, with no hole in them.
-struct Stream {
+struct CapturedStream {
   std::string bytes;
   // Where each read ends: rising, and the last is the size of `bytes`.
   std::vector<size_t> read_ends;
@@ -25,11 +26,12 @@ struct Stream {
   void DropFirst(size_t size);
 };
 
-// One direction of a WebSocket connection, from its first frame.
+// One direction of a WebSocket connection.
 struct Direction {
   std::string name;  // Such as "10.0.0.1:5000 to 10.0.0.2:80". May be empty.
   Role receiver = Role::kServer;
-  Stream stream;
+  CapturedStream stream;  // From its first frame.
+  std::optional<Handshake> handshake;
 };
 
 // Its texts may quote the file, and are not yet safe to print.

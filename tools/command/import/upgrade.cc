@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "tools/command/import/file_kind.h"
+#include "tools/command/import/kept_head.h"
 #include "tools/command/import/readers.h"
 
 namespace wsfuzz {
@@ -16,9 +19,18 @@ std::optional<size_t> FirstFrameWithRsv(ByteView wire) {
 
 }  // namespace
 
-Direction AfterUpgrade(std::string name, Stream stream,
-                       const Handshake& handshake,
-                       std::string_view extensions) {
+Direction FromUpgrade(std::string name, CapturedStream stream,
+                      const CapturedHandshake& handshake,
+                      const CapturedHandshake& other) {
+  const Role receiver = handshake.is_request ? Role::kServer : Role::kClient;
+  const bool has_other = other.outcome == CapturedHandshake::kUpgrade;
+  Handshake kept =
+      KeepHead(handshake.head, receiver, has_other ? other.head : "");
+  kept.is_joined = !std::binary_search(stream.read_ends.begin(),
+                                       stream.read_ends.end(), handshake.end);
+  // Without the server's answer, any extension on offer may be in use.
+  const std::string_view extensions =
+      (handshake.is_request && has_other ? other : handshake).extensions;
   stream.DropFirst(handshake.end);
   if (const auto start = FirstFrameWithRsv(AsBytes(stream.bytes));
       start && !extensions.empty()) {
@@ -30,14 +42,13 @@ Direction AfterUpgrade(std::string name, Stream stream,
                 0, std::min(extensions.find_first_of(";,"), kLongestName)),
             ", which wsfuzz does not play (switch it off, or bring a HAR)"));
   }
-  return {std::move(name), handshake.is_request ? Role::kServer : Role::kClient,
-          std::move(stream)};
+  return {std::move(name), receiver, std::move(stream), std::move(kept)};
 }
 
 absl::StatusOr<Traffic> ReadHttpStream(std::string_view contents) {
-  const Handshake handshake = FindHandshake(contents);
+  const CapturedHandshake handshake = FindHandshake(contents);
   const std::string_view frames = contents.substr(handshake.end);
-  if (handshake.outcome == Handshake::kCutShort) {
+  if (handshake.outcome == CapturedHandshake::kCutShort) {
     return Error("this HTTP stream ends within a message, before any frame");
   }
   if (StartsAsHttp(frames)) {
@@ -45,7 +56,7 @@ absl::StatusOr<Traffic> ReadHttpStream(std::string_view contents) {
         "this HTTP stream mixes both directions: save one at a time, or "
         "import the capture");
   }
-  if (handshake.outcome != Handshake::kUpgrade) {
+  if (handshake.outcome != CapturedHandshake::kUpgrade) {
     return Error("this HTTP stream has no upgrade to WebSocket",
                  handshake.is_request ? "" : ": the answer is ",
                  handshake.status);
@@ -56,8 +67,9 @@ absl::StatusOr<Traffic> ReadHttpStream(std::string_view contents) {
         "bytes");
   }
   Traffic traffic;
-  traffic.Add(AfterUpgrade("", {std::string(contents), {contents.size()}},
-                           handshake, handshake.extensions));
+  traffic.Add(
+      FromUpgrade("", {std::string(contents), {handshake.end, contents.size()}},
+                  handshake, {}));
   return traffic;
 }
 

@@ -6,7 +6,9 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "report_style.h"
+#include "tools/command/findings/bug_report.h"
 #include "tools/command/fuzzing/judgement.h"
+#include "tools/command/implementation/adapter_location.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
@@ -29,6 +31,24 @@ struct Chapter {
   ImplementationLabel impl;
   std::vector<RunRecord> runs;
   std::vector<FindingRecord> findings;
+
+  // What the library's adapter calls it, or failing that its folder's name.
+  std::string Title() const {
+    std::string name = impl.name();
+    if (!IsOtherLibrary(name)) return name;
+    if (!runs.empty() && !runs.back().name.empty()) return runs.back().name;
+    return Path(name).filename();
+  }
+  Markup Heading() const {
+    const std::string title = Title() + " ";
+    const size_t repeated =
+        impl.description.starts_with(title) ? title.size() : 0;
+    return Series(title, Tag("small", impl.description.substr(repeated)));
+  }
+  // `part` is empty for the chapter itself.
+  std::string Anchor(std::string_view part = "") const {
+    return Cat("subject-", Digest(impl.flags), part.empty() ? "" : "-", part);
+  }
 };
 
 // The latest to have run comes first.
@@ -43,12 +63,7 @@ std::vector<Chapter> ReadChapters(const CampaignFolder& folder) {
     std::rotate(chapters.begin(), found, found + 1);
     return chapters.front();
   };
-  std::vector<FindingRecord> findings = ReadFindings(folder).records;
-  std::stable_sort(findings.begin(), findings.end(),
-                   [](const FindingRecord& a, const FindingRecord& b) {
-                     return a.status < b.status;
-                   });
-  for (const FindingRecord& finding : findings) {
+  for (const FindingRecord& finding : ByUrgency(ReadFindings(folder).records)) {
     to_front(finding.impl).findings.push_back(finding);
   }
   for (const RunRecord& run : ReadRuns(folder)) {
@@ -97,7 +112,45 @@ Markup MarkedTimeline(const std::string& timeline) {
   return marked;
 }
 
-Markup FindingCard(const FindingRecord& finding) {
+Markup LinkTo(const std::string& anchor, const Markup& content) {
+  return Tag("a", {{"href", Cat("#", anchor)}}, content);
+}
+
+std::string_view WhatItBreaks(const CrashSignature& crash) {
+  if (!FindId(crash.id)) return "crash";
+  constexpr std::string_view kLevels[] = {"exact behaviour", "MUST",
+                                          "strict reading"};
+  return kLevels[static_cast<size_t>(crash.level)];
+}
+
+Markup FindingIndex(const std::vector<FindingRecord>& findings) {
+  if (findings.empty()) return {};
+  Markup rows = Tag("tr", Series(Tag("th", "Status"), Tag("th", "Finding"),
+                                 Tag("th", "Kind"), Tag("th", "Target")));
+  for (const FindingRecord& finding : findings) {
+    rows += Tag(
+        "tr",
+        Series(Tag("td", Badge(StandingOf(finding))),
+               Tag("td", LinkTo(AnchorOf(finding), finding.crash.signature)),
+               Tag("td", WhatItBreaks(finding.crash)),
+               Tag("td", Name(finding.target))));
+  }
+  return Classed("table", "index", rows);
+}
+
+// Nothing if its reproducer is lost, or is not enough to show it.
+Markup BugReportOf(const FindingRecord& finding, const std::string& library) {
+  const absl::StatusOr<ScenarioFile> file =
+      ScenarioFile::Read(finding.reproducer());
+  if (!file.ok() || finding.depends_on_state) return {};
+  return Tag(
+      "details", {{"open", ""}},
+      Series(Tag("summary", "For the bug tracker"),
+             Classed("pre", "paste",
+                     BugReport(library, {file->scenario(), finding.crash}))));
+}
+
+Markup FindingCard(const FindingRecord& finding, const std::string& library) {
   const auto block = [](const char* title, const Markup& text) {
     if (text.source().empty()) return Markup();
     return Tag("div", Series(Tag("h5", title), Tag("pre", text)));
@@ -110,18 +163,16 @@ Markup FindingCard(const FindingRecord& finding) {
                   finding.is_minimized ? "" : " · not minimized"));
   return Tag(
       "article",
-      {{"id", AnchorOf(finding)}, {"class", Cat(Name(finding.status))}},
-      Series(Tag("h4",
-                 Series(Badge(Name(finding.status)), " ",
-                        finding.crash.is_waived ? Series(Badge("waived"), " ")
-                                                : Markup(),
-                        finding.crash.signature)),
+      {{"id", AnchorOf(finding)}, {"class", Cat(StandingOf(finding))}},
+      Series(Tag("h4", Series(Badge(StandingOf(finding)), " ",
+                              finding.crash.signature)),
              facts,
              Classed("div", "beside",
                      Series(block("What happened", finding.crash.explanation),
                             block("Reproducer", finding.ScenarioText()))),
              block("Timeline", MarkedTimeline(finding.timeline)),
-             block("Replay", finding.ReplayCommand(finding.reproducer()))));
+             block("Replay", finding.ReplayCommand(finding.reproducer())),
+             BugReportOf(finding, library)));
 }
 
 class ChapterWriter {
@@ -153,25 +204,43 @@ class ChapterWriter {
     }
     Markup findings;
     for (const FindingRecord& finding : chapter_.findings) {
-      findings += FindingCard(finding);
+      findings += FindingCard(finding, chapter_.Title());
     }
     if (chapter_.findings.empty()) findings = Classed("p", "quiet", "None.");
-    return Series(Tag("h2", chapter_.impl.description), Figures(),
-                  Heading("Over time",
-                          "of fuzzing; a tick below the axis is a resumption"),
-                  Classed("div", "plots", plots),
-                  Heading("Properties",
-                          "each with its theorem, the times that its condition "
-                          "arose, and its verdict"),
-                  Grid(), Heading("Findings", ""), findings,
-                  Heading("Targets", ""), TargetRows());
+    Markup links;
+    Markup parts;
+    const auto add_part = [&](const char* title, const char* gloss,
+                              const Markup& content) {
+      const std::string anchor = chapter_.Anchor(SlugOf(title));
+      links += LinkTo(anchor, title);
+      parts += Series(
+          Tag("h3", {{"id", anchor}}, Series(title, " ", Tag("small", gloss))),
+          content);
+    };
+    add_part("Over time", "of fuzzing; a tick below the axis is a resumption",
+             Classed("div", "plots", plots));
+    add_part("Properties",
+             "each with its theorem, the times that its condition arose, and "
+             "its verdict",
+             Grid());
+    add_part("Findings", "", findings);
+    add_part("Targets", "", TargetRows());
+    return Series(Tag("h2", chapter_.Heading()), Figures(), Tag("nav", links),
+                  FindingIndex(chapter_.findings), parts);
+  }
+
+  // Its verdict, as a link to its finding if it has one.
+  Markup BadgeOf(const Property& property) {
+    Markup badge = Badge(Name(VerdictOf(property)));
+    for (const FindingRecord& finding : chapter_.findings) {
+      if (finding.crash.id == property.id) {
+        return LinkTo(AnchorOf(finding), badge);
+      }
+    }
+    return badge;
   }
 
  private:
-  static Markup Heading(const char* title, const char* gloss) {
-    return Tag("h3", Series(title, " ", Tag("small", gloss)));
-  }
-
   PropertyVerdict VerdictOf(const Property& property) {
     return JudgeProperty(property.id, exposure_[Cat(property.id)],
                          chapter_.findings);
@@ -187,26 +256,26 @@ class ChapterWriter {
                       [&](const Property& property) {
                         return VerdictOf(property) == PropertyVerdict::kHeld;
                       });
-    const auto fixed = static_cast<size_t>(
-        std::count_if(chapter_.findings.begin(), chapter_.findings.end(),
-                      [](const FindingRecord& finding) {
-                        return finding.status == FindingStatus::kFixed;
-                      }));
-    const size_t open = chapter_.findings.size() - fixed;
-    return Classed(
-        "ul", "figures",
-        Series(figure(Cat(open),
-                      Cat(open == 1 ? "open finding" : "open findings",
-                          fixed > 0 ? Cat(", ", fixed, " fixed") : ""),
-                      open > 0          ? "broken"
-                      : executions_ > 0 ? "held"
-                                        : ""),
-               figure(Cat(held, " of ", kPropertyCount),
-                      "properties exercised and held"),
-               figure(Grouped(executions_), "executions"),
-               figure(ReadableDuration(seconds_),
-                      Cat("of fuzzing, in ",
-                          Count(chapter_.runs.size(), "run")))));
+    size_t open = 0;
+    std::map<std::string_view, size_t, std::greater<>> settled;
+    for (const FindingRecord& finding : chapter_.findings) {
+      ++(IsOpen(finding) ? open : settled[StandingOf(finding)]);
+    }
+    std::string label = open == 1 ? "open finding" : "open findings";
+    for (const auto& [standing, count] : settled) {
+      label += Cat(", ", count, " ", standing);
+    }
+    return Classed("ul", "figures",
+                   Series(figure(Cat(open), label,
+                                 open > 0          ? "broken"
+                                 : executions_ > 0 ? "held"
+                                                   : ""),
+                          figure(Cat(held, " of ", kPropertyCount),
+                                 "properties exercised and held"),
+                          figure(Grouped(executions_), "executions"),
+                          figure(ReadableDuration(seconds_),
+                                 Cat("of fuzzing, in ",
+                                     Count(chapter_.runs.size(), "run")))));
   }
 
   Markup Grid() {
@@ -218,13 +287,7 @@ class ChapterWriter {
   Markup Cell(const Property& property) {
     const std::string id(property.id);
     const PropertyVerdict verdict = VerdictOf(property);
-    Markup badge = Badge(Name(verdict));
-    const auto finding = std::find_if(
-        chapter_.findings.begin(), chapter_.findings.end(),
-        [&](const FindingRecord& record) { return record.crash.id == id; });
-    if (finding != chapter_.findings.end()) {
-      badge = Tag("a", {{"href", Cat("#", AnchorOf(*finding))}}, badge);
-    }
+    const Markup badge = BadgeOf(property);
     const auto proved = theorems_.find(id);
     const bool has_theorem =
         proved != theorems_.end() && !proved->second.empty();
@@ -234,10 +297,11 @@ class ChapterWriter {
         "li",
         {{"data-id", id},
          {"data-verdict", Cat(Name(verdict))},
-         {"title", Cat(property.statement,
-                       property.section.empty()
-                           ? ""
-                           : Cat(" (RFC 6455, ", property.section, ")"))}},
+         {"title",
+          Cat(property.statement,
+              property.section.empty()
+                  ? ""
+                  : Cat(" (RFC ", property.rfc, ", ", property.section, ")"))}},
         Series(Tag("header", Series(Tag("b", id),
                                     Classed("span", "times",
                                             Grouped(exposure_[id].exercised)),
@@ -269,11 +333,30 @@ class ChapterWriter {
   uint64_t executions_ = 0;
 };
 
+// A row for each property, and a column for each implementation.
+Markup Comparison(const std::vector<Chapter>& chapters,
+                  std::vector<ChapterWriter>& writers) {
+  Markup head = Tag("th", "Property");
+  for (const Chapter& chapter : chapters) {
+    head += Tag("th", LinkTo(chapter.Anchor(), chapter.Heading()));
+  }
+  Markup rows = Tag("tr", head);
+  for (const Property& property :
+       std::span(kProperties).first(kPropertyCount)) {
+    Markup cells = Tag("td", Series(Tag("b", property.id), " ", property.name));
+    for (ChapterWriter& writer : writers) {
+      cells += Tag("td", writer.BadgeOf(property));
+    }
+    rows += Tag("tr", cells);
+  }
+  return Tag("section", Series(Tag("h2", "Side by side"),
+                               Classed("table", "comparison", rows)));
+}
+
 constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>wsfuzz report</title>
 )";
 
 }  // namespace
@@ -286,11 +369,11 @@ absl::StatusOr<std::string> ReportPage(const CampaignFolder& folder) {
   if (chapters.empty()) return Error(Shown(folder.root()), " holds no run yet");
   Markup links;
   Markup sections;
+  std::vector<ChapterWriter> writers;
   for (const Chapter& chapter : chapters) {
-    const std::string anchor = Cat("subject-", Digest(chapter.impl.flags));
-    links += Tag("a", {{"href", Cat("#", anchor)}}, chapter.impl.description);
-    sections += Tag("section", {{"id", anchor}},
-                    ChapterWriter(chapter, folder, theorems).Write());
+    links += LinkTo(chapter.Anchor(), chapter.Heading());
+    sections += Tag("section", {{"id", chapter.Anchor()}},
+                    writers.emplace_back(chapter, folder, theorems).Write());
   }
   const Markup banner =
       Series(Tag("h1", "wsfuzz report"),
@@ -299,8 +382,13 @@ absl::StatusOr<std::string> ReportPage(const CampaignFolder& folder) {
                          " · wsfuzz " WSFUZZ_VERSION)));
   const Markup body =
       Series(Tag("header", banner),
-             chapters.size() > 1 ? Tag("nav", links) : Markup(), sections);
-  return Cat(kPageHead, "<style>\n", kReportStyle, "</style></head>\n",
+             chapters.size() > 1
+                 ? Series(Tag("nav", links), Comparison(chapters, writers))
+                 : Markup(),
+             sections);
+  return Cat(kPageHead,
+             Tag("title", Cat(chapters[0].Title(), ": wsfuzz report")).source(),
+             "\n<style>\n", kReportStyle, "</style></head>\n",
              Tag("body", body).source(), "</html>\n");
 }
 

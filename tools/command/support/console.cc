@@ -13,6 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "fuzz/base/strings.h"
+#include "tools/command/support/status.h"
 
 namespace wsfuzz {
 namespace {

@@ -14,13 +14,6 @@ namespace {
 // One look says little of a longer time, in which we were stopped or busy.
 constexpr absl::Duration kMostBetweenLooks = absl::Milliseconds(500);
 
-absl::Duration ProcessorTimeOf(pid_t process) {
-  clockid_t clock = 0;
-  timespec time{};
-  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
-  return absl::DurationFromTimespec(time);
-}
-
 // Its main thread sleeps, or has ended and left other threads behind.
 bool IsAsleep(pid_t process) {
   std::string stat;
@@ -31,6 +24,13 @@ bool IsAsleep(pid_t process) {
 }
 
 }  // namespace
+
+absl::Duration ProcessorTimeOf(pid_t process) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &time);
+  return absl::DurationFromTimespec(time);
+}
 
 HangClock::HangClock(pid_t process)
     : process_(process),

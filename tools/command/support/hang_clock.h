@@ -7,6 +7,9 @@
 
 namespace wsfuzz {
 
+// Of all its threads together. Zero once it has gone.
+absl::Duration ProcessorTimeOf(pid_t process);
+
 // How long a process has been computing or blocked. It leaves out the time in
 // which the process waits for a core or the disk, or is stopped, so that a busy
 // machine makes no hang.

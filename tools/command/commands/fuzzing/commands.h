@@ -18,6 +18,7 @@ namespace wsfuzz {
 inline constexpr char kDefaultFolder[] = ".wsfuzz";
 
 struct RunOptions {
+  static constexpr bool kFuzzes = true;
   Implementation impl;
   std::vector<Target> targets;
   std::optional<double> seconds;
@@ -37,6 +38,7 @@ struct RunOptions {
 ExitOr RunCommand(const RunOptions& options);
 
 struct PruneOptions {
+  static constexpr bool kFuzzes = true;
   Implementation impl;
   std::vector<Target> targets;
   Path folder = kDefaultFolder;

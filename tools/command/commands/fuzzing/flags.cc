@@ -41,6 +41,7 @@ void AddRunFlags(Flags flags, RunOptions& options) {
            "Send every input down this kernel path", "")
       .transform(Among(kKernelPathNames));
   flags.Implementation(options.impl);
+  flags.Instrument(options.impl);
   flags.Add("--junit", options.junit, "Also write the verdicts as JUnit XML",
             "FILE");
   flags.Json(options.json);
@@ -54,6 +55,7 @@ void AddPruneFlags(Flags flags, PruneOptions& options) {
            "Also refresh this folder of seeds from the corpus", "DIR")
       .check(CLI::ExistingDirectory.description(""));
   flags.Implementation(options.impl);
+  flags.Instrument(options.impl);
   flags.Json(options.json);
 }
 

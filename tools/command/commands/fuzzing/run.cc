@@ -6,6 +6,7 @@
 #include "tools/command/fuzzing/campaign.h"
 #include "tools/command/fuzzing/summary.h"
 #include "tools/command/fuzzing/worker_pool.h"
+#include "tools/command/sockets/url.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 
@@ -28,7 +29,8 @@ absl::StatusOr<CampaignPlan> PlanCampaign(const RunOptions& options,
   // Otherwise any allocation is a finding, and the fuzzers can go faster.
   pool.finds_leaks =
       !abilities.property_lacks[static_cast<size_t>(Id::kX08)].empty();
-  pool.cores = UsableCores(options.jobs);
+  // A running program is played one scenario at a time.
+  pool.cores = UsableCores(IsUrl(options.impl.name) ? 1 : options.jobs);
   if (options.kernels) {
     SetForFuzzers(pool, environment::kKernels, Name(*options.kernels));
   }
@@ -69,7 +71,7 @@ ExitOr RunCommand(const RunOptions& options) {
       const std::vector<FuzzerBuild> builds,
       BuildFuzzers({impl}, TargetsOrAll(options.targets), options.engine));
   Player player(builds[0].for_player);
-  ASSIGN_OR_RETURN(const Result abilities, player.Abilities());
+  ASSIGN_OR_RETURN(Result abilities, player.Abilities());
   ASSIGN_OR_RETURN(const CampaignPlan plan,
                    PlanCampaign(options, abilities, builds[0].plan));
   const PoolPlan& pool = plan.pool;
@@ -88,6 +90,7 @@ ExitOr RunCommand(const RunOptions& options) {
   HistoryWriter history(folder, impl, pool, abilities);
   const PoolReport report = RunCampaign(plan, folder, store, history);
 
+  NoteObscured(report.Total().obscured, abilities);
   const std::vector<FindingRecord> findings = store.Findings();
   const Summary summary{impl,     pool,      folder,         report,
                         findings, abilities, options.fail_on};

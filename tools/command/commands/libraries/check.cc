@@ -2,8 +2,7 @@
 
 #include "tools/command/commands/libraries/commands.h"
 #include "tools/command/commands/libraries/conformance.h"
-#include "tools/command/implementation/checkout.h"
-#include "tools/command/implementation/unmatched_waivers.h"
+#include "tools/command/findings/reproducer.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
 
@@ -12,18 +11,9 @@ namespace {
 
 const Waiver* WaiverOf(const Conformance& conformance,
                        const CrashSignature& crash) {
-  return crash.is_waived
-             ? conformance.abilities.waivers.Find(crash.signature, crash.level)
-             : nullptr;
-}
-
-Json UnmatchedIn(const Conformance& conformance) {
-  std::vector<CrashSignature> shown;
-  shown.reserve(conformance.deviations.size());
-  for (const auto& [signature, deviation] : conformance.deviations) {
-    shown.push_back(deviation.crash);
-  }
-  return UnmatchedWaivers(conformance.abilities.waivers, shown);
+  return crash.is_waived ? conformance.abilities.waivers.Find(
+                               crash.signature, crash.level, crash.aliases)
+                         : nullptr;
 }
 
 std::string DeviationAsText(const Conformance& conformance,
@@ -36,9 +26,10 @@ std::string DeviationAsText(const Conformance& conformance,
   }
   return Cat("Finding (", Count(deviation.scenarios, "scenario"),
              "): ", crash.explanation, "  Signature: ", crash.signature,
-             "\n  Show it:   ", CommandName(), " replay", impl.Flags(),
-             " --target ", Name(deviation.target), " ",
-             ShellPath(deviation.seed), "\n\n");
+             "\n  Show it:   ",
+             CommandLineOf("replay", impl.Flags(), deviation.seed, {},
+                           Cat(" --target ", Name(deviation.target))),
+             "\n\n");
 }
 
 // Such as "38 held, 1 broken".
@@ -68,15 +59,22 @@ std::string ConformanceAsText(const Conformance& conformance,
       PropertyTable(conformance.exercised, conformance.abilities,
                     std::bind_front(&Conformance::VerdictOn, &conformance)) +
       "\n";
-  for (const auto& [signature, deviation] : conformance.deviations) {
-    text += DeviationAsText(conformance, deviation, impl);
+  // The MUSTs come first, and what is waived last.
+  for (const PropertyVerdict verdict :
+       {PropertyVerdict::kBroken, PropertyVerdict::kDeviates,
+        PropertyVerdict::kWaived}) {
+    for (const auto& [signature, deviation] : conformance.deviations) {
+      if (VerdictFrom(deviation.crash) != verdict) continue;
+      text += DeviationAsText(conformance, deviation, impl);
+    }
   }
-  text += UnmatchedAsText(UnmatchedIn(conformance));
+  text += conformance.unmatched_waivers.AsText();
   const size_t failing = CountFailing(conformance, impl.strict);
   if (CountFailing(conformance, /*strict=*/true) > failing) {
     text += "What breaks only the strict reading fails with --strict.\n";
   }
   if (conformance.stopped_at_hang) text += "Stopped at the first hang. ";
+  if (conformance.stopped_at_exit) text += "Stopped, as the server is gone. ";
   return text + Cat("Played ", Count(conformance.scenarios, "scenario"), " on ",
                     impl.Describe(),
                     ".\nProperties: ", VerdictCounts(conformance), ".\n",
@@ -93,9 +91,10 @@ Json ConformanceAsJson(const Conformance& conformance,
                {"passed", CountFailing(conformance, impl.strict) == 0},
                {"scenarios", conformance.scenarios},
                {"stopped_at_hang", conformance.stopped_at_hang},
+               {"stopped_at_exit", conformance.stopped_at_exit},
                {"not_checked", Json::object()},
                {"findings", Json::array()},
-               {"unmatched_waivers", UnmatchedIn(conformance)}};
+               {"unmatched_waivers", conformance.unmatched_waivers.AsJson()}};
   for (size_t i = 0; i < kPropertyCount; ++i) {
     const std::string id = Cat(kProperties[i].id);
     const PropertyVerdict verdict = conformance.VerdictOn(i);
@@ -125,8 +124,10 @@ ExitOr CheckCommand(const CheckOptions& options) {
   const Implementation& impl = options.impl;
   ASSIGN_OR_RETURN(const Programs programs, BuildImplementation(impl));
   Player player(programs);
-  ASSIGN_OR_RETURN(const Conformance conformance,
-                   PlaySeeds(player, options.targets));
+  ASSIGN_OR_RETURN(
+      const Conformance conformance,
+      PlaySeeds(player, options.targets, options.seeds,
+                {impl.socket.limit.value_or(kSuiteLimit), options.output}));
   Print(options.json ? JsonLine(ConformanceAsJson(conformance, impl))
                      : ConformanceAsText(conformance, impl));
   return CountFailing(conformance, impl.strict) > 0 ? Exit::kFinding

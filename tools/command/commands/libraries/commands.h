@@ -3,6 +3,7 @@
 #ifndef WSFUZZ_TOOLS_COMMAND_COMMANDS_LIBRARIES_COMMANDS_H_
 #define WSFUZZ_TOOLS_COMMAND_COMMANDS_LIBRARIES_COMMANDS_H_
 
+#include <optional>
 #include <vector>
 
 #include "tools/command/commands/exit.h"
@@ -13,6 +14,8 @@ namespace wsfuzz {
 struct CheckOptions {
   Implementation impl;
   std::vector<Target> targets;
+  std::optional<Path> seeds;  // Unset: the committed ones.
+  Path output = ".wsfuzz/suite";
   bool json = false;
 };
 ExitOr CheckCommand(const CheckOptions& options);

@@ -7,6 +7,13 @@ namespace {
 void AddCheckFlags(Flags flags, CheckOptions& options) {
   flags.Implementation(options.impl);
   flags.Targets("--target", options.targets);
+  flags.Add("--seeds", options.seeds,
+            "Play this folder, such as `regress` fills, in place of the suite",
+            "D");
+  flags.Add("-o,--output", options.output,
+            "The folder for generated cases that show a finding (default: "
+            ".wsfuzz/suite)",
+            "D");
   flags.Json(options.json);
 }
 
@@ -17,7 +24,7 @@ void AddInitFlags(Flags flags, InitOptions& options) {
 }  // namespace
 
 void AddLibraryCommands(CommandLine& command_line) {
-  command_line.Add("check", "Play the seeds; give a verdict for each property",
+  command_line.Add("check", "Play the suite; give a verdict for each property",
                    AddCheckFlags, CheckCommand);
   command_line.Add("init", "Write a starter for fuzzing your own library",
                    AddInitFlags, InitCommand);

@@ -79,10 +79,15 @@ ExitOr InitCommand(const InitOptions& options) {
   const Path build = (folder / "build").lexically_normal();
   const std::string implementation =
       Cat(" --impl ", ShellPath(build / "adapters/mine"));
+  // The starter's test calls the command, which a checkout has on no PATH.
+  const Path command = IsInstalled()
+                           ? std::filesystem::read_symlink("/proc/self/exe")
+                           : InCheckout("tools/wsfuzz");
   Print(Cat("Wrote a starter to ", Shown(folder),
             ". Try it on its example library, then point adapter.cc at yours:"
             "\n\n  CC=clang CXX=clang++ cmake -S ",
-            ShellPath(folder), " -B ", ShellPath(build), "\n  cmake --build ",
+            ShellPath(folder), " -B ", ShellPath(build),
+            " -DWSFUZZ_COMMAND=", ShellPath(command), "\n  cmake --build ",
             ShellPath(build), "\n  ", CommandName(), " check", implementation,
             "\n  ", CommandName(), " run", implementation, " --time 60\n"));
   return Exit::kClean;

@@ -1,4 +1,4 @@
-// The subcommands that describe and measure the suite itself.
+// The subcommands that describe the suite, and measure it.
 
 #ifndef WSFUZZ_TOOLS_COMMAND_COMMANDS_MEASURING_COMMANDS_H_
 #define WSFUZZ_TOOLS_COMMAND_COMMANDS_MEASURING_COMMANDS_H_
@@ -38,6 +38,9 @@ struct MutantsOptions {
 ExitOr MutantsCommand(const MutantsOptions& options);
 
 struct CoverageOptions {
+  // Not called `impl`, as measuring the core is worth no set-up of the model.
+  Implementation measured;
+  std::vector<Path> sources;  // None: all.
   std::vector<Target> targets;
   std::optional<Path> folder;
   bool no_seeds = false;

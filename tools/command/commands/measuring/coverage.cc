@@ -1,39 +1,17 @@
+#include <algorithm>
+
 #include "tools/command/commands/measuring/commands.h"
-#include "tools/command/fuzzing/campaign_folder.h"
-#include "tools/command/fuzzing/corpus.h"
+#include "tools/command/commands/measuring/line_profile.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/json.h"
-#include "tools/command/support/process.h"
 
 namespace wsfuzz {
 namespace {
 
-// Plays each target's inputs, and gives the merged profile.
-absl::StatusOr<Path> Profile(const CoverageOptions& options,
-                             const Programs& programs, const Path& scratch) {
-  const Path profile = scratch / "merged.profdata";
-  Launch merge{{"llvm-profdata", "merge", "-o", profile}};
-  for (const Target target : TargetsOrAll(options.targets)) {
-    const Path seeds = scratch / Name(target);
-    const Path raw = scratch / Cat(Name(target), ".profraw");
-    std::filesystem::create_directory(seeds);
-    if (!options.no_seeds) {
-      RETURN_IF_ERROR(StageSeeds(target, seeds).status());
-    }
-    Launch play{{programs.fuzzer(target), "-runs=0",
-                 Cat("-artifact_prefix=", scratch.string(), "/"), seeds},
-                {{"LLVM_PROFILE_FILE", raw}}};
-    if (options.folder) {
-      const Path corpus =
-          CampaignFolder::CorpusIn(absolute(*options.folder), target);
-      if (exists(corpus)) play.arguments.push_back(corpus);
-    }
-    RETURN_IF_ERROR(OutputOf(play).status());
-    merge.arguments.push_back(raw);
-  }
-  RETURN_IF_ERROR(OutputOf(merge).status());
-  return profile;
+bool LiesIn(const Path& file, const Path& place) {
+  const Path way = weakly_canonical(file).lexically_relative(canonical(place));
+  return *way.begin() != "..";
 }
 
 Json Counts(const std::string& file, const Json& summary) {
@@ -45,61 +23,84 @@ Json Counts(const std::string& file, const Json& summary) {
   return counts;
 }
 
+// A large library has many files that no WebSocket frame can reach.
 std::string CountsAsText(const Json& files) {
-  std::vector<Row> rows = {{"File", "Lines", "Missed", "Branches", "Missed"}};
+  std::vector<Row> rows = {
+      {"File", "Lines", "Missed", "Reached", "Branches", "Missed", "Reached"}};
+  size_t unreached = 0;
   for (const Json& file : files) {
-    Row& row = rows.emplace_back(Row{file["file"]});
+    if (file["lines"]["covered"] == 0 && &file != &files.back()) {
+      ++unreached;
+      continue;
+    }
+    Row& row =
+        rows.emplace_back(Row{Printable(file["file"].get<std::string>())});
     for (const char* kind : {"lines", "branches"}) {
       const uint64_t count = file[kind]["count"];
-      row.push_back(Cat(count));
-      row.push_back(Cat(count - file[kind]["covered"].get<uint64_t>()));
+      const uint64_t covered = file[kind]["covered"];
+      row.insert(row.end(),
+                 {Cat(count), Cat(count - covered),
+                  count == 0 ? "-" : Cat(100 * covered / count, "%")});
     }
   }
-  return Table("lrrrr", rows);
+  return Cat(
+      Table("lrrrrrr", rows), "\n",
+      unreached == 0
+          ? ""
+          : Cat("The total includes ", Count(unreached, "file"),
+                " in which no line was reached. --source narrows it.\n"));
+}
+
+// Leaves out each file that lies in none of `places`.
+absl::Status Narrow(LineProfile& profile, const std::vector<Path>& places) {
+  ASSIGN_OR_RETURN(const Json summary, profile.Summary());
+  for (const Json& file : summary["files"]) {
+    profile.left_out.push_back(file["filename"]);
+  }
+  const std::vector<std::string> all = profile.left_out;
+  for (const Path& place : places) {
+    const auto is_there = [&](const Path& file) {
+      return exists(place) && LiesIn(file, place);
+    };
+    if (std::none_of(all.begin(), all.end(), is_there)) {
+      return Error("--source ", Shown(place), ": no measured file lies there");
+    }
+    std::erase_if(profile.left_out, is_there);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 ExitOr CoverageCommand(const CoverageOptions& options) {
-  if (options.folder && !is_directory(*options.folder / "corpus")) {
-    return Error(Shown(*options.folder),
-                 " holds no corpus; `run --dir` makes one");
-  }
-  const std::vector<Target> targets = TargetsOrAll(options.targets);
-  std::vector<std::string> fuzzers;
-  fuzzers.reserve(targets.size());
-  for (const Target target : targets) {
-    fuzzers.push_back(Programs().fuzzer(target));
-  }
-  Programs programs;
-  ASSIGN_OR_RETURN(programs.folder, BuildPrograms("coverage", fuzzers));
   const ScratchFolder scratch;
-  ASSIGN_OR_RETURN(const Path profile,
-                   Profile(options, programs, scratch.path()));
-
-  // Every target holds the same core, so any of them can explain the profile.
-  const auto llvm_cov = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), "llvm-cov");
-    arguments.insert(arguments.end(),
-                     {Cat("-instr-profile=", profile.string()),
-                      programs.fuzzer(targets[0]), InCheckout("core")});
-    return OutputOf({arguments});
-  };
-  RETURN_IF_ERROR(llvm_cov({"show", "-format=html", "-show-branches=count",
+  ASSIGN_OR_RETURN(LineProfile profile, RecordLines(options, scratch.path()));
+  const bool is_core = options.measured.name == "core";
+  std::vector<Path> places = options.sources;
+  if (is_core && places.empty()) places = {InCheckout("core")};
+  if (!places.empty()) RETURN_IF_ERROR(Narrow(profile, places));
+  RETURN_IF_ERROR(profile
+                      .Ask({"show", "-format=html", "-show-branches=count",
+                            "-show-instantiations=false",
                             Cat("-output-dir=", options.output.string())})
                       .status());
-  ASSIGN_OR_RETURN(const std::string exported,
-                   llvm_cov({"export", "-summary-only"}));
-  const Json data = Json::parse(exported)["data"][0];
+
+  ASSIGN_OR_RETURN(const Json data, profile.Summary());
+  const Path base = is_core ? InCheckout(".") : ".";
   Json files = Json::array();
   for (const Json& file : data["files"]) {
-    const Path path = file["filename"].get<std::string>();
-    files.push_back(
-        Counts(path.lexically_relative(InCheckout("")), file["summary"]));
+    const Path path =
+        Path(file["filename"].get<std::string>()).lexically_normal();
+    if (exists(path) && last_write_time(path) > last_write_time(profile.code)) {
+      Note(Cat(Shown(path), ": warning: it has changed since ",
+               Shown(profile.code.filename()), " was built"));
+    }
+    files.push_back(Counts(LiesIn(path, base) ? relative(path, base) : path,
+                           file["summary"]));
   }
   files.push_back(Counts("total", data["totals"]));
   Print(options.json ? JsonLine(files)
-                     : Cat(CountsAsText(files), "\nLine by line: ",
+                     : Cat(CountsAsText(files), "Line by line: ",
                            Shown(options.output / "index.html"), "\n"));
   return Exit::kClean;
 }

@@ -39,6 +39,15 @@ void AddMutantsFlags(Flags flags, MutantsOptions& options) {
 
 void AddCoverageFlags(Flags flags, CoverageOptions& options) {
   flags.Targets("target,--target", options.targets);
+  flags
+      .Add("--impl", options.measured.name,
+           "core (the default), a peer, or the folder of a built adapter",
+           "IMPL")
+      .transform(UsualSpelling);
+  flags.Switch("--no-model", options.measured.no_model,
+               "Play a library in the build without Lean");
+  flags.Add("--source", options.sources,
+            "Count only these files or folders of source", "PATH");
   flags.Add("--dir", options.folder, "Add the corpus of this campaign folder",
             "D");
   flags.Switch("--no-seeds", options.no_seeds, "Leave the committed seeds out");
@@ -63,8 +72,7 @@ void AddMeasuringCommands(CommandLine& command_line) {
                    PropertiesCommand);
   command_line.Add("mutants", "Time how soon each planted fault is found",
                    AddMutantsFlags, MutantsCommand);
-  command_line.Add("coverage",
-                   "Measure the core's lines and branches under a corpus",
+  command_line.Add("coverage", "Show which lines and branches a corpus reaches",
                    AddCoverageFlags, CoverageCommand);
   command_line.Add("bench", "Measure the core beside its peers", AddBenchFlags,
                    BenchCommand);

@@ -87,8 +87,15 @@ absl::StatusOr<std::vector<Score>> HuntAll(const MutantsOptions& options,
     scores.push_back({mutant});
   }
   ASSIGN_OR_RETURN(
-      const std::vector<FuzzerBuild> builds,
+      std::vector<FuzzerBuild> builds,
       BuildFuzzers(impls, TargetsOrAll(options.targets), options.engine));
+  for (size_t i = 0; i < builds.size(); ++i) {
+    if (!mutants[i].is_of_starter) continue;
+    ASSIGN_OR_RETURN(const Result abilities,
+                     Player(builds[i].for_player).Abilities());
+    ASSIGN_OR_RETURN(builds[i].plan.targets,
+                     ServedTargets(options.targets, abilities));
+  }
   CatchInterrupts();
   const std::vector<int> cores = UsableCores(options.jobs);
   const size_t count = mutants.size() * options.repeats;

@@ -59,6 +59,7 @@ Json MutantAsJson(const Mutant& mutant) {
   return {{"name", mutant.name},
           {"expected", mutant.expected},
           {"hard", mutant.is_hard},
+          {"planted_in", mutant.is_of_starter ? "starter" : "core"},
           {"fault", mutant.fault}};
 }
 

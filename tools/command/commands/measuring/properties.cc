@@ -30,11 +30,17 @@ std::string TheoremsOf(const Json& property, const char* quote) {
   return Cat(quote, absl::StrJoin(names, Cat(quote, ", ", quote)), quote);
 }
 
+std::string SectionOf(const Json& property) {
+  const int rfc = property.value("rfc", 6455);
+  return Cat(rfc == 6455 ? "" : Cat("RFC ", rfc, ", "),
+             property["section"].get<std::string>());
+}
+
 std::string CatalogueAsText(const Json& catalogue) {
   std::vector<Row> rows = {
       {"ID", "Property", "RFC 6455", "Mutants", "Theorem"}};
   for (const Json& property : catalogue) {
-    rows.push_back({property["id"], property["name"], property["section"],
+    rows.push_back({property["id"], property["name"], SectionOf(property),
                     Cat(property["mutants"].size()), TheoremsOf(property, "")});
   }
   return Table("lllrl", rows);
@@ -51,7 +57,7 @@ std::string CatalogueAsMarkdown(const Json& catalogue) {
     const std::string place = field("enforced_in");
     const size_t colon = place.find(':');
     table += Cat("| ", field("id"), " | **", field("name"), ".** ",
-                 field("statement"), " | ", field("section"), " | ",
+                 field("statement"), " | ", SectionOf(property), " | ",
                  field("priority"), ", ", field("kind"), " | ",
                  TheoremsOf(property, "`"), " | [`", place.substr(colon + 1),
                  "`](../", place.substr(0, colon), ") |\n");

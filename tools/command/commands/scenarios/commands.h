@@ -38,6 +38,7 @@ struct ShrinkOptions : PlayOptions {
 
 struct ReplayOptions : PlayOptions {
   std::vector<Path> inputs;
+  bool bug_report = false;
 };
 ExitOr ReplayCommand(const ReplayOptions& options);
 
@@ -57,7 +58,7 @@ ExitOr TriageCommand(const TriageOptions& options);
 
 struct RegressOptions : ShrinkOptions {
   Path input;
-  Path seeds;  // Empty: the checkout's.
+  Path seeds;  // Empty: the implementation's RegressionFolder().
   bool gtest = false;
 };
 ExitOr RegressCommand(const RegressOptions& options);
@@ -74,12 +75,13 @@ struct ImportOptions {
   Path output;
   std::optional<Role> role;  // Of raw frames. Other files tell their own.
   bool raw = false;
+  bool no_handshake = false;
   Form form = Form::kText;
 };
 ExitOr ImportCommand(const ImportOptions& options);
 
-// The keys "state", "events", "sent" and "violations" of `replay --json`. They
-// are the server's for a pair, whose client has the first three under "client".
+// The keys "handshake", "state", "events", "sent" and "violations" of `replay
+// --json`. They are the server's for a pair, whose client's are under "client".
 Json ExaminationAsJson(const Examination& examination);
 
 }  // namespace wsfuzz

@@ -27,6 +27,8 @@ void AddReplayFlags(Flags flags, ReplayOptions& options) {
       .Add("input", options.inputs,
            "Scenario files, or folders or zips of them", "PATH")
       .required();
+  flags.Switch("--bug-report", options.bug_report,
+               "Describe each finding for the library's bug tracker");
   flags.Implementation(options.impl);
   AddPlayFlags(flags, options);
 }
@@ -58,6 +60,7 @@ void AddTriageFlags(Flags flags, TriageOptions& options) {
       ->transform(UsualSpelling);
   flags.Build(options.impl);
   flags.Leniency(options.impl);
+  flags.Socket(options.impl.socket);
   AddShrinkFlags(flags, options);
 }
 
@@ -65,7 +68,9 @@ void AddRegressFlags(Flags flags, RegressOptions& options) {
   flags.Add("input", options.input, "A reproducer or a crash file", "FILE")
       .required();
   flags.Add("--seeds", options.seeds,
-            "The folder of seeds (default: the checkout's)", "D");
+            "Where to keep it (default: the checkout's seeds, or your "
+            "adapter's regressions)",
+            "D");
   flags.Switch("--gtest", options.gtest,
                "Also print a stand-alone GoogleTest case for the core");
   flags.Implementation(options.impl);
@@ -94,6 +99,8 @@ void AddImportFlags(Flags flags, ImportOptions& options) {
       .transform(Among(kRoleNames));
   flags.Switch("--raw", options.raw,
                "Take each file for raw frames, whatever it looks like");
+  flags.Switch("--no-handshake", options.no_handshake,
+               "Keep only the frames, and not the head before them");
   flags.Add("--form", options.form, "The form to write (default: text)", "")
       .transform(Among(kFormNames));
 }

@@ -1,4 +1,4 @@
-#include "fuzz/scenario/engine_form.h"
+#include "fuzz/scenario/bulk.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/commands/scenarios/commands.h"
@@ -85,11 +85,11 @@ class Importer {
     }
     if (kind.format == FileKind::kBytes) return ImportFrames(contents);
     if (!RecordsTraffic(kind)) return NotImportable(kind);
-    ASSIGN_OR_RETURN(const Traffic traffic, kind.format == FileKind::kCapture
-                                                ? ReadCapture(contents)
-                                            : kind.format == FileKind::kHar
-                                                ? ReadHar(contents)
-                                                : ReadHttpStream(contents));
+    ASSIGN_OR_RETURN(Traffic traffic, kind.format == FileKind::kCapture
+                                          ? ReadCapture(contents)
+                                      : kind.format == FileKind::kHar
+                                          ? ReadHar(contents)
+                                          : ReadHttpStream(contents));
     for (const std::string& remark : traffic.remarks) Tell(remark);
     for (const std::string& loss : traffic.losses) Tell(loss);
     if (traffic.directions.empty()) {
@@ -97,7 +97,8 @@ class Importer {
     }
     has_losses_ |= !traffic.losses.empty();
     bool is_any_written = false;
-    for (const Direction& direction : traffic.directions) {
+    for (Direction& direction : traffic.directions) {
+      if (options_.no_handshake) direction.handshake.reset();
       const absl::Status status = ImportDirection(direction);
       is_any_written |= status.ok();
       if (status.ok()) continue;
@@ -122,11 +123,13 @@ class Importer {
   }
 
   absl::Status ImportDirection(const Direction& direction) const {
-    const Stream& stream = direction.stream;
+    const CapturedStream& stream = direction.stream;
     RETURN_IF_ERROR(CheckSize(stream.bytes));
     std::string identity =
         Cat(Digest(stream.bytes), stream.is_closed, stream.incomplete);
     for (const size_t end : stream.read_ends) identity += Cat(" ", end);
+    Scenario scenario = ScenarioOf(direction);
+    if (direction.handshake) identity += WriteTextForm({scenario.settings});
     const std::string origin =
         direction.name.empty() ? "" : Cat(", ", Printable(direction.name));
     std::string comments = Cat(origin, ".\n");
@@ -134,7 +137,7 @@ class Importer {
       comments += Cat(kIncompleteLabel, Printable(stream.incomplete), ".\n");
     }
     ASSIGN_OR_RETURN(const Path output,
-                     Write(ScenarioOf(direction), Digest(identity), comments));
+                     Write(std::move(scenario), Digest(identity), comments));
     Print(Cat(Shown(output), ": ", Count(stream.bytes.size(), "byte"), " in ",
               Count(stream.read_ends.size(), "read"), ", from ", Shown(path_),
               origin, "\n"));
@@ -154,7 +157,8 @@ class Importer {
     // Frames count their longest header against the bounds, which raw bytes do
     // not.
     if (Scenario lifted = Lift(scenario);
-        ExpandedSize(lifted) <= (is_text ? kTextFormBound : kEngineFormBound)) {
+        is_text ? ExpandedSize(lifted) <= kTextFormBound
+                : FitsEngineForm(lifted)) {
       scenario = std::move(lifted);
     }
     const Path output = options_.output / Cat(Name(scenario.settings.role), "-",

@@ -1,9 +1,10 @@
 #include "absl/strings/str_split.h"
+#include "fuzz/scenario/bulk.h"
 #include "fuzz/scenario/engine_form.h"
 #include "tools/command/commands/scenarios/commands.h"
 #include "tools/command/findings/gtest_case.h"
 #include "tools/command/findings/reproducer.h"
-#include "tools/command/implementation/checkout.h"
+#include "tools/command/implementation/adapter_location.h"
 #include "tools/command/support/console.h"
 #include "tools/command/support/interrupt.h"
 #include "tools/command/support/json.h"
@@ -93,10 +94,11 @@ absl::StatusOr<std::string> GtestCaseFor(const Regression& regression,
 ExitOr RegressCommand(const RegressOptions& options) {
   ASSIGN_OR_RETURN(const ScenarioFile file,
                    ScenarioFile::Read(options.input, options.hints));
-  if (ExpandedSize(file.scenario()) > kEngineFormBound) {
+  if (!FitsEngineForm(file.scenario())) {
     return InputError(Shown(options.input), ": a seed holds ",
-                      kEngineFormBound >> 10,
-                      " KiB of expanded data at most; minimize it first");
+                      kLargeInputBound >> 20, " MiB of expanded data in ",
+                      kMostLargeInputPieces,
+                      " frames and reads at most; minimize it first");
   }
   ASSIGN_OR_RETURN(const Programs programs, BuildImplementation(options.impl));
   Player player = options.MakePlayer(programs);
@@ -107,7 +109,8 @@ ExitOr RegressCommand(const RegressOptions& options) {
     ASSIGN_OR_RETURN(gtest, GtestCaseFor(regression, options, player));
   }
   const Place place = PlaceFor(
-      regression, options.seeds.empty() ? InCheckout("seeds") : options.seeds);
+      regression, options.seeds.empty() ? RegressionFolder(options.impl.name)
+                                        : options.seeds);
   if (place.is_new) {
     RETURN_IF_ERROR(WriteScenarioFile(
         place.path, Form::kText, regression.scenario, regression.comments));

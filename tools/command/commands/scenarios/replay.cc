@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tools/command/commands/scenarios/commands.h"
+#include "tools/command/findings/bug_report.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/support/console.h"
 
@@ -59,12 +60,24 @@ ExitOr ReplayFile(const InputFile& input, const ReplayOptions& options,
   RETURN_IF_ERROR(played.status());
   const Examination& examination = *played;
   const std::string_view target = Name(scenario.settings.target);
+  std::string reports;
+  if (options.bug_report) {
+    ASSIGN_OR_RETURN(const Result abilities, player.Abilities());
+    for (const CrashSignature& fault : examination.Faults()) {
+      const Scenario failing =
+          examination.VariantFor(fault.signature).value_or(scenario);
+      reports += BugReport(abilities.name, {failing, fault}) + "\n";
+    }
+  }
   if (options.json) {
     Json json = ExaminationAsJson(examination);
     json["file"] = path.string();
     json["form"] = Name(file.form());
     json["target"] = target;
+    if (options.bug_report) json["bug_report"] = reports;
     Print(JsonLine(json));
+  } else if (options.bug_report) {
+    Print(reports);
   } else {
     Print(Cat(Shown(path), ": ", Name(file.form()), " form, target ", target,
               "\n", examination.result.timeline,
@@ -99,14 +112,15 @@ ExitOr ReplayCommand(const ReplayOptions& options) {
   }
   const Exit worst = counts.rbegin()->first;
   if (!options.json && counts[Exit::kTrouble] < files.size()) {
-    Print(Cat("Played ",
-              Count(files.size() - counts[Exit::kTrouble], "scenario"), " on ",
-              options.impl.Describe(), ": ", counts[Exit::kFinding],
-              " with a violation",
-              excused == 0
-                  ? ""
-                  : Cat(", and ", excused, " with only waived or strict ones"),
-              ".\n"));
+    const std::string summary =
+        Cat("Played ", Count(files.size() - counts[Exit::kTrouble], "scenario"),
+            " on ", options.impl.Describe(), ": ", counts[Exit::kFinding],
+            " with a violation",
+            excused == 0
+                ? ""
+                : Cat(", and ", excused, " with only waived or strict ones"),
+            ".");
+    options.bug_report ? Note(summary) : Print(summary + "\n");
   }
   return worst;
 }

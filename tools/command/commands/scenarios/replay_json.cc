@@ -1,6 +1,7 @@
 // What `replay --json` prints for one scenario.
 
 #include "fuzz/protocol/frame_codec.h"
+#include "fuzz/trace/opening.h"
 #include "tools/command/commands/scenarios/commands.h"
 
 namespace wsfuzz {
@@ -37,6 +38,15 @@ Json EventAsJson(const Trace& trace, const Record& record) {
   return event;
 }
 
+Json OpeningAsJson(const Opening& opening) {
+  const Observation seen = opening.After();
+  return {
+      {"received", Hex(AsBytes(opening.received).first(opening.head_size()))},
+      {"sent", Hex(AsBytes(seen.written))},
+      {"opened", seen.opened.has_value()},
+      {"subprotocol", Hex(AsBytes(seen.opened.value_or("")))}};
+}
+
 Json TraceAsJson(const Trace& trace) {
   Json events = Json::array();
   Json sent = Json::array();
@@ -55,6 +65,15 @@ Json TraceAsJson(const Trace& trace) {
   }
   AddFrames(written, sent);
   Json json = {{"state", Name(trace.final_state())}};
+  if (trace.opening) {
+    json["handshake"] = OpeningAsJson(*trace.opening);
+    if (!trace.opening->After().opened) {
+      const bool has_ended =
+          trace.opening->trace.final_state() == State::kClosed ||
+          trace.opening->After().has_ended;
+      json["state"] = has_ended ? "closed" : "handshaking";
+    }
+  }
   json["events"] = std::move(events);
   json["sent"] = std::move(sent);
   return json;

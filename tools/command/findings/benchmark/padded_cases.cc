@@ -72,10 +72,11 @@ absl::StatusOr<Reproducer> Pad(const Reproducer& small, Player& player) {
   Random random(1);
   std::vector<Step> traffic;
   size_t middle = 0;
+  bool is_hopeless = false;
   for (size_t size = 0, tries = 0; size < kPaddedSize; ++tries) {
     const Scenario exchange = RandomExchange(settings, random);
     // Some mutants break nearly all traffic, and then any will do.
-    const bool is_hopeless = tries >= 200 + size;
+    is_hopeless |= tries >= 200 + size;
     ASSIGN_OR_RETURN(const Examination alone,
                      player.Examine(exchange, RequestKind::kVerdict));
     if (ExpandedSize(exchange) == 0 || (alone.crash && !is_hopeless)) continue;

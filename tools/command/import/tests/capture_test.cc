@@ -67,7 +67,8 @@ TEST(Capture, KeepsSegmentsAsReads) {
       Opened(),
       {{Role::kClient, 1000, "ab"}, {Role::kClient, 1002, "cde", kFin}});
   ASSERT_EQ(traffic.directions.size(), 1U);
-  const auto& [name, receiver, stream] = traffic.directions[0];
+  const auto& [name, receiver, stream, handshake] = traffic.directions[0];
+  EXPECT_TRUE(handshake);
   EXPECT_EQ(name, "127.0.0.1:5000 to 127.0.0.1:80");
   EXPECT_EQ(receiver, Role::kServer);
   EXPECT_EQ(stream.bytes, "abcde");

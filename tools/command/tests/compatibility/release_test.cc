@@ -2,6 +2,7 @@
 // release-1/ are that release's own, or were written by it. Never change them.
 
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "tools/command/findings/reproducer.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/fuzzing/fixture.h"
@@ -49,8 +50,10 @@ TEST_F(FirstRelease, ItsAdapterPasses) {
 }
 
 TEST_F(FirstRelease, AnAdapterWithALongerTablePassesToo) {
-  BuildStarter({{"} wsfuzz_endpoint;", "uint64_t later[3]; } wsfuzz_endpoint;"},
-                {".send = Send}", ".send = Send, .later = {1, 2, 3}}"}});
+  BuildStarter(
+      {{"} wsfuzz_endpoint;",
+        "void* added_since[16]; uint64_t later[3]; } wsfuzz_endpoint;"},
+       {".send = Send}", ".send = Send, .later = {1, 2, 3}}"}});
   ASSERT_THAT(Read("adapter.cc"), testing::HasSubstr(".later"));
   EXPECT_EQ(Wsfuzz({"check", "--impl=mine", "--strict"}).status, 0);
 }
@@ -73,10 +76,15 @@ TEST_F(FirstRelease, ItsCampaignKnowsItsViolationAndItsCrash) {
 
 TEST_F(FirstRelease, ItsWaiversStillWaive) {
   EXPECT_EQ(Wsfuzz({"check", "--impl=wslay"}).status, 1);
-  EXPECT_EQ(Wsfuzz({"check", "--impl=wslay", "--strict", "--waivers",
-                    Frozen("wslay.waivers")})
-                .status,
-            0);
+  const Ended ended = Wsfuzz({"check", "--impl=wslay", "--json", "--waivers",
+                              Frozen("wslay.waivers")});
+  EXPECT_EQ(ended.status, 0);
+  const Json json = ended.json();
+  for (const Json& finding : json["findings"]) {
+    // That release took this one for a freedom.
+    EXPECT_EQ(finding["waived"],
+              finding["signature"] != "C-04 not answered while closing");
+  }
 }
 
 TEST_F(FirstRelease, EachMutantKeepsItsSignature) {
@@ -103,19 +111,22 @@ TEST_F(FirstRelease, EachMutantKeepsItsSignature) {
   }
 }
 
+// A signature that only followed from another is now an alias of that one.
 TEST_F(FirstRelease, EachPeersFindingKeepsItsSignatureAndLevel) {
   for (const auto& [name, signatures] : Listed("peer-signatures.txt")) {
-    const Json json =
-        Wsfuzz({"replay", "--json", "--impl", Path(name).parent_path(),
-                InCheckout("fuzz/peers") / name})
-            .json();
-    std::string shown;
-    for (const std::map<std::string, std::string> violation :
-         json["violations"]) {
-      shown += Cat(shown.empty() ? "" : ", ", violation.at("signature"), " (",
-                   violation.at("ground"), ")");
+    Player player(BuildImplementation({Path(name).parent_path()}).value());
+    const Scenario scenario =
+        ScenarioFile::Read(InCheckout("fuzz/peers") / name).value().scenario();
+    std::vector<std::string> shown;
+    for (const CrashSignature& fault :
+         player.Examine(scenario, RequestKind::kVerdict).value().Faults()) {
+      shown.push_back(Cat(fault.signature, " (", Name(fault.level), ")"));
+      for (const Alias& alias : fault.aliases) {
+        shown.push_back(Cat(alias.signature, " (", Name(fault.level), ")"));
+      }
     }
-    EXPECT_EQ(shown, signatures);
+    const std::vector<std::string> stored = absl::StrSplit(signatures, ", ");
+    EXPECT_THAT(shown, testing::IsSupersetOf(stored));
   }
 }
 

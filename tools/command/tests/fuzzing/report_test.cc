@@ -31,6 +31,36 @@ TEST_F(ReportTest, ShowsAFolderOfFormatOne) {
   }
 }
 
+TEST_F(ReportTest, AWaivedFindingIsNotOpenAndComesLast) {
+  std::filesystem::copy(
+      InCheckout("tools/command/tests/compatibility/release-1/campaign"),
+      ".wsfuzz", std::filesystem::copy_options::recursive);
+  const Path record =
+      ".wsfuzz/findings/F-07-wrongly-accepted-eb48b63d/finding.json";
+  Json finding = Json::parse(Read(record));
+  finding["waived"] = true;
+  Write(record, finding.dump());
+  ASSERT_EQ(Wsfuzz({"report", "-o", "page.html"}).status, 0);
+  const std::string page = Read("page.html");
+  EXPECT_THAT(page, HasSubstr("<b>1</b>open finding, 1 waived<"));
+  EXPECT_THAT(page, HasSubstr("<title>mine: wsfuzz report</title>"));
+  EXPECT_THAT(
+      page,
+      testing::ContainsRegex(
+          "class=\"index\".*>heap-buffer-overflow[^<]*</a>.*>F-07[^<]*</a>"));
+  EXPECT_THAT(page, HasSubstr("Take mine as a server"));
+}
+
+TEST_F(ReportTest, TakesItsTitleFromTheAdapter) {
+  const CampaignFolder folder = CampaignFolder::Open("folder").value();
+  HistoryWriter history(folder, {.name = "build/adapters/mine"}, {},
+                        {.name = "<Sockets>"});
+  ASSERT_EQ(history.Write({}), absl::OkStatus());
+  EXPECT_THAT(ReportPage(folder).value(),
+              testing::AllOf(HasSubstr("<title>&lt;Sockets&gt;: "),
+                             HasSubstr("<h2>&lt;Sockets&gt; ")));
+}
+
 TEST_F(ReportTest, NamesWhatItCannotRead) {
   EXPECT_THAT(Wsfuzz({"report"}).errors,
               HasSubstr(".wsfuzz is no campaign folder"));
@@ -67,7 +97,7 @@ TEST_F(ReportTest, JunitFailsAsTheRunDoes) {
   EXPECT_EQ(Fuzz({kRsvMutant, "server", "--runs=0", "--junit=any.xml"}).status,
             1);
   EXPECT_THAT(Read("any.xml"),
-              HasSubstr(R"(tests="45" failures="1" errors="0")"));
+              HasSubstr(R"(tests="62" failures="1" errors="0")"));
   EXPECT_THAT(Read("any.xml"), HasSubstr("<failure message=\"F-07 "));
   EXPECT_EQ(Fuzz({kRsvMutant, "server", "--runs=0", "--junit=new.xml",
                   "--fail-on=new"})

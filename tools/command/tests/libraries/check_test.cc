@@ -1,4 +1,6 @@
 #include "fuzz/protocol/catalogue.h"
+#include "fuzz/scenario/script.h"
+#include "tools/command/findings/reproducer.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/support.h"
 
@@ -46,6 +48,33 @@ TEST_F(Check, AMutantBreaksItsProperty) {
   EXPECT_EQ(ended.status, 1) << ended.errors;
   EXPECT_THAT(ended.output, testing::ContainsRegex("F-07[^\n]*BROKEN"));
   EXPECT_THAT(ended.output, testing::HasSubstr("seeds/server/F-07-rsv3.ws"));
+}
+
+TEST_F(Check, WhatFailsOnlyUnderOtherCutsIsShownWithThem) {
+  Write("whole.ws", "role client\nrecv pong \"ab\"\n");
+  const auto minimized = [] {
+    const Ended ended =
+        Wsfuzz({"minimize", "--impl=deaf", "whole.ws", "-o", "small.ws"});
+    EXPECT_EQ(ended.status, 0) << ended.errors;
+    return ScenarioFile::Read("small.ws").value().scenario();
+  };
+  BuildDeafAdapter(
+      {"-DRECEIVE=if (size == 1 && *data == 2) wsfuzz_report_failure(self);"
+       "if (size == 4) wsfuzz_report(self, WSFUZZ_EVENT_PONG, data + 2, 2)"});
+  const Ended replayed = Wsfuzz({"replay", "--impl=deaf", "whole.ws"});
+  EXPECT_EQ(replayed.status, 1);
+  EXPECT_THAT(replayed.output,
+              testing::ContainsRegex("variant of the scenario(.|\n)*= fail"));
+  EXPECT_GT(CountSteps(minimized()), 1U);
+
+  // A crash too: this one is in a read of just the byte 02.
+  std::filesystem::remove("small.ws");
+  BuildDeafAdapter(
+      {"-fsanitize=address",
+       "-DRECEIVE=if (size == 1 && *data == 2) data[1]++;"
+       "if (size == 4) wsfuzz_report(self, WSFUZZ_EVENT_PONG, data + 2, 2)"});
+  const Script script = Expand(minimized());
+  EXPECT_THAT(script.reads, testing::Contains(testing::Field(&Reads::size, 1)));
 }
 
 TEST_F(Check, TellsMustFromStrictFromWaivedFromUnchecked) {
@@ -100,6 +129,41 @@ TEST_F(Check, NamesTheWaiversThatMatchedNothing) {
       Wsfuzz({"run", "client", "--impl=deaf", "--runs=0", "--json"});
   EXPECT_EQ(fuzzed.status, 0) << fuzzed.errors;
   EXPECT_EQ(fuzzed.json()["unmatched_waivers"], unmatched);
+}
+
+TEST_F(Check, PlaysAFolderInPlaceOfTheSuite) {
+  BuildDeafAdapter({});
+  Write("wsfuzz.waivers", "F-08: not met here\n");
+  Write("kept/README.md", "Ours.\n");
+  Write("kept/deep/a.ws", "role client\nrecv text rsv1\n");
+  const Ended ended =
+      Wsfuzz({"check", "--impl=deaf", "--seeds=kept", "--json"});
+  EXPECT_EQ(ended.status, 1) << ended.errors;
+  const Json json = ended.json();
+  EXPECT_EQ(json["scenarios"], 1);
+  EXPECT_EQ(json["findings"][0]["reproducer"], "kept/deep/a.ws");
+  EXPECT_EQ(json["unmatched_waivers"], Json::array());
+  EXPECT_EQ(Wsfuzz({"check", "--seeds=kept"}).status, 0);
+}
+
+TEST_F(Check, AFolderThatCannotBePlayedWholeDoesNotPass) {
+  BuildDeafAdapter({});
+  Write("empty/README.md", "Ours.\n");
+  Write("bad/a.ws", "role client\nrecv txet\n");
+  Write("cut/a.ws", "");
+  Write("other/a.ws", "role server\nrecv text\n");
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"absent", "absent: there is no such folder"},
+      {"empty", "empty: it holds no scenario yet"},
+      {"bad/a.ws", "this is no folder"},
+      {"bad", "bad/a.ws:2: "},
+      {"cut", "cut/a.ws: the file is empty"},
+      {"other", "other/a.ws: this is for target server"}};
+  for (const auto& [folder, message] : mistakes) {
+    const Ended ended = Wsfuzz({"check", "--impl=deaf", "--seeds", folder});
+    EXPECT_EQ(ended.status, 2) << folder;
+    EXPECT_THAT(ended.errors, testing::HasSubstr(message));
+  }
 }
 
 TEST_F(Check, AFindingKeepsItsRoleWhereTheAdapterHasNoOther) {

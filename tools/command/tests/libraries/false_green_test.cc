@@ -41,7 +41,8 @@ static void Plant(const std::string& message) {
   static std::vector<std::string> cache;
   static bool is_armed;
   static std::mutex mutex;
-  if (plant == "cache") cache.emplace_back(100, 'a');
+  // A cache with no bound would break R-01.
+  if (plant == "cache" && cache.size() < 5000) cache.emplace_back(100, 'a');
   is_armed |= message == "arm";
   if (message != "boom") return;
   if (plant == "leak") Leak();
@@ -239,7 +240,7 @@ TEST_F(FalseGreen, ReplaySaysWhichStepsWereNotPlayed) {
         "send ping 61\nsend text 62\nsend text more 63\neof\nrecv 00");
   const Ended ended = Wsfuzz({"replay", "--impl=mine", "calls.ws"});
   EXPECT_THAT(ended.output, HasSubstr("Not played: `send ping \"a\"`: it "
-                                      "has no call to send a Ping or a Pong."));
+                                      "has no call to send a Ping."));
   const Json json =
       Wsfuzz({"replay", "--impl=mine", "calls.ws", "--json"}).json();
   Words steps;

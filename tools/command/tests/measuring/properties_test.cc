@@ -7,12 +7,13 @@ namespace {
 
 using Properties = CommandTest;
 
-TEST_F(Properties, EachHasItsMutantsAndAllButOneTheirTheorems) {
+TEST_F(Properties, EachHasItsMutantsAndAllButThoseOfResourcesTheirTheorems) {
   const Json catalogue = Wsfuzz({"properties", "--json"}).json();
   ASSERT_EQ(catalogue.size(), kPropertyCount);
   for (const Json& property : catalogue) {
     EXPECT_FALSE(property["mutants"].empty()) << property["id"];
-    EXPECT_EQ(property["theorems"].empty(), property["id"] == "X-08");
+    const std::string id = property["id"];
+    EXPECT_EQ(property["theorems"].empty(), id == "X-08" || id[0] == 'R');
   }
 }
 

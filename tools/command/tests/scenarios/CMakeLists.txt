@@ -1,4 +1,5 @@
 target_sources(command_test PRIVATE
+  bug_report_test.cc
   convert_test.cc
   import_test.cc
   minimize_test.cc

@@ -16,10 +16,10 @@ TEST_F(ConvertTest, GoesThereAndBack) {
 }
 
 TEST_F(ConvertTest, LosesNothing) {
-  Write("long.ws", "# Kept.\nrecv 00*300000\n");
+  Write("long.ws", "# Kept.\nrecv 00*18000000\n");
   const Ended ended = Wsfuzz({"convert", "long.ws", "long.bin"});
   EXPECT_EQ(ended.status, 2);
-  EXPECT_TRUE(Has(ended.errors, "the engine form holds 262144 bytes"));
+  EXPECT_TRUE(Has(ended.errors, "the engine form holds 17825792 bytes"));
   EXPECT_FALSE(std::filesystem::exists("long.bin"));
   EXPECT_EQ(Wsfuzz({"convert", "long.ws", "long.ws"}).status, 2);
   EXPECT_TRUE(Has(Read("long.ws"), "# Kept."));

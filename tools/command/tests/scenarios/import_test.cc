@@ -31,7 +31,8 @@ TEST_F(ImportTest, ReadsRawBytesAsFrames) {
 TEST_F(ImportTest, ReadsARealCaptureWhateverItsName) {
   for (const std::string name : {"echo.pcap", "echo.pcapng"}) {
     Write("traffic.txt", Sample(name));
-    const Ended ended = Wsfuzz({"import", "traffic.txt", "-o", name});
+    const Ended ended =
+        Wsfuzz({"import", "traffic.txt", "--no-handshake", "-o", name});
     ASSERT_EQ(ended.status, 0) << ended.errors;
     const std::vector<Path> files = FilesBelow(name);
     ASSERT_EQ(files.size(), 2U);
@@ -43,6 +44,30 @@ TEST_F(ImportTest, ReadsARealCaptureWhateverItsName) {
       EXPECT_TRUE(Has(replayed.output, event));
     }
   }
+}
+
+TEST_F(ImportTest, KeepsTheHandshakeOfACapture) {
+  Write("a", Sample("echo.pcap"));
+  ASSERT_EQ(Wsfuzz({"import", "a", "-o", "out"}).status, 0);
+  ASSERT_EQ(FilesBelow("out").size(), 2U);
+  for (const Path& file : FilesBelow("out")) {
+    const Ended ended = Wsfuzz({"replay", "--json", file});
+    EXPECT_EQ(ended.status, 0);
+    EXPECT_EQ(ended.json()["handshake"]["opened"], true) << Read(file);
+    EXPECT_EQ(ended.json()["events"][0]["data"], Hex(AsBytes("hello")));
+  }
+}
+
+TEST_F(ImportTest, KeepsAHeadWithoutItsSecrets) {
+  Write("a",
+        "GET /chat?hush HTTP/1.1\r\nHost: a\r\nCookie: hush\r\n hush\r\n"
+        "Upgrade: websocket\r\nX-Api-Key: hush\r\nUser-Agent: b\r\n\r\n");
+  Write("a", Read("a") + "\x89\x80\1\1\1\1");
+  ASSERT_EQ(Wsfuzz({"import", "a", "-o", "out"}).status, 0);
+  const std::string text = Read(FilesBelow("out").at(0));
+  EXPECT_TRUE(Has(text, "app path \"/chat\""));
+  EXPECT_TRUE(Has(text, "head add \"User-Agent: b\""));
+  EXPECT_FALSE(Has(text, "hush"));
 }
 
 TEST_F(ImportTest, ReadsAHarWithoutItsSecrets) {
@@ -58,7 +83,10 @@ TEST_F(ImportTest, ReadsAHarWithoutItsSecrets) {
 TEST_F(ImportTest, PassesOverTheUpgrade) {
   for (const std::string name : {"request.http", "request.http.gz"}) {
     Write("a", Sample(name));
-    ASSERT_EQ(Wsfuzz({"import", "a", "--role=server", "-o", name}).status, 0);
+    ASSERT_EQ(
+        Wsfuzz({"import", "a", "--role=server", "--no-handshake", "-o", name})
+            .status,
+        0);
     EXPECT_EQ(StepsIn(FilesBelow(name).at(0)),
               "role server\nrecv text \"hi\" key 00000000\n");
   }

@@ -41,6 +41,17 @@ TEST_F(MinimizeTest, WritesABugReportAndKeepsTheOriginal) {
   EXPECT_EQ(Read("crash-1"), crash);
 }
 
+TEST_F(MinimizeTest, KeepsOnlyTheLineOfAHeadThatMatters) {
+  const std::string line = "head set \"Sec-WebSocket-Accept: {accept-case}\"\n";
+  Write("a.ws", Cat("role client\napp protocol 61\nhead read 7\n", line,
+                    "head add \"X-A: \" 61*300\nrecv text 61\n"));
+  EXPECT_EQ(Wsfuzz({"minimize", "--impl=mutant:accept-value-in-any-case",
+                    "a.ws", "-o", "min.ws"})
+                .status,
+            0);
+  EXPECT_EQ(StepsIn("min.ws"), "role client\n" + line);
+}
+
 TEST_F(MinimizeTest, SaysWhatItTriedOfAnInputThatIsClean) {
   Write("crash-1", EngineForm("recv text rsv3"));
   const Ended ended = Wsfuzz({"minimize", "crash-1", "-o", "min.ws"});

@@ -31,7 +31,7 @@ TEST_F(RegressTest, StoresEachScenarioOnceAndOverwritesNone) {
 }
 
 TEST_F(RegressTest, RefusesWhatCouldBeNoSeed) {
-  Write("long.ws", "recv binary 00*300000");
+  Write("long.ws", "recv binary 00*18000000");
   Write("crash-1", EngineForm("recv text"));
   EXPECT_TRUE(Has(Wsfuzz({"regress", "long.ws", "--seeds=s"}).errors,
                   "minimize it first"));

@@ -144,5 +144,8 @@ void ExampleSocket::Write(int opcode, std::string_view payload) {
   while (!is_server_ && key.size() < 4) {
     AppendNumber(key, call_.random_byte(), 1);
   }
-  call_.write(frame + key + Masked(payload, key));
+  unsent_ += frame + key + Masked(payload, key);
+  Flush();
 }
+
+void ExampleSocket::Flush() { unsent_.erase(0, call_.write(unsent_)); }

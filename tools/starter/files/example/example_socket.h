@@ -12,7 +12,8 @@
 class ExampleSocket {
  public:
   struct Callbacks {
-    std::function<void(std::string_view bytes)> write;
+    // Returns how many of the bytes the transport took.
+    std::function<size_t(std::string_view bytes)> write;
     std::function<void(bool is_text, std::string_view message)> on_message;
     std::function<void(uint16_t code, std::string_view reason)> on_close;
     std::function<void()> on_error;
@@ -25,7 +26,11 @@ class ExampleSocket {
   // Takes bytes from the peer. It answers Pings and Closes by itself.
   void Feed(std::string_view bytes);
 
-  // These trust their caller. A code of zero stands for none.
+  // Writes on, once a transport that took too little has room again.
+  void Flush();
+
+  // These trust their caller, who may be `on_message`. A code of zero stands
+  // for none.
   void SendMessage(bool is_text, std::string_view message);
   void Close(uint16_t code, std::string_view reason);
 
@@ -42,6 +47,7 @@ class ExampleSocket {
   const uint64_t limit_;
   const Callbacks call_;
   std::string unread_;
+  std::string unsent_;
   int message_type_ = 0;  // Zero between messages.
   std::string message_;
   bool sent_close_ = false;

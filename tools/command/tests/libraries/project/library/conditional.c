@@ -1,0 +1,1 @@
+#include "marker.c"

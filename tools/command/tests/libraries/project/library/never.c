@@ -1,0 +1,1 @@
+#error This file is marked HEADER_FILE_ONLY.
