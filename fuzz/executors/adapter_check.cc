@@ -33,6 +33,8 @@ std::string_view MissingEntry(const wsfuzz_endpoint& endpoint) {
       {"end_transport",
        endpoint.end_transport || !Declares(endpoint, WSFUZZ_TRAIT_EXACT)},
       {"handshake->open", !endpoint.handshake || endpoint.handshake->open},
+      {"deflate->open", !endpoint.deflate || endpoint.deflate->open},
+      {"handshake", !endpoint.deflate || endpoint.handshake},
       {"decoder->open", !decoder || decoder->open},
       {"decoder->receive", !decoder || decoder->receive},
       {"decoder->destroy", !decoder || decoder->destroy},

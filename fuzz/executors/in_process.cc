@@ -16,6 +16,7 @@ InProcessExecutor::InProcessExecutor(const wsfuzz_endpoint& table)
       {Capability::kClient, !has(WSFUZZ_TRAIT_NO_CLIENT)},
       {Capability::kHandshake, table.handshake != nullptr},
       {Capability::kTakesStrings, true},
+      {Capability::kDeflate, table.deflate != nullptr},
       {Capability::kDecoder, table.decoder != nullptr},
       {Capability::kEncoder, table.encoder != nullptr},
       {Capability::kDecoderOrEncoder, table.decoder || table.encoder},

@@ -16,6 +16,9 @@ constexpr std::array kPrecedence = {
     // The opening handshake.
     Id::kH13, Id::kH05, Id::kH12, Id::kH10, Id::kH01, Id::kH03, Id::kH02,
     Id::kH06, Id::kH07, Id::kH08, Id::kH04, Id::kH09, Id::kH11,
+    // Compression.
+    Id::kD01, Id::kD02, Id::kD03, Id::kD04, Id::kD13, Id::kD10, Id::kD09,
+    Id::kD11, Id::kD06, Id::kD12, Id::kD07, Id::kD08, Id::kD05,
     // The receiving rules, in the order in which they are judged.
     Id::kF07, Id::kF08, Id::kC03, Id::kF03, Id::kF04, Id::kM02, Id::kX02,
     Id::kC02, Id::kX03, Id::kF10, Id::kF09, Id::kX04, Id::kM07, Id::kM08,

@@ -2,8 +2,8 @@
 //
 // An adapter defines wsfuzz_get_endpoint(). The harness opens connections
 // through the table it returns, hands them reads and calls, and records what
-// they report. Everything runs on one thread, with no extension negotiated.
-// Several connections may be open at once.
+// they report. Everything runs on one thread, and only `deflate` negotiates an
+// extension. Several connections may be open at once.
 //
 // An adapter only translates. For an ordinary library it needs to:
 //  - fill in `version`, `size`, `name`, `traits`, `connection` and `send`;
@@ -197,6 +197,27 @@ typedef struct wsfuzz_handshake {
   size_t head_limit;
 } wsfuzz_handshake;
 
+// How the application sets up permessage-deflate (RFC 7692, 7.1). A client
+// offers these parameters, and a server adds them to its answer where it may.
+// They are wishes: a library follows those that it has a setting for, and is
+// judged by what the two heads say.
+typedef struct wsfuzz_deflate_options {
+  bool server_no_context_takeover;
+  bool client_no_context_takeover;
+  // From 8 to 15, or zero for no such parameter.
+  uint8_t server_max_window_bits;
+  uint8_t client_max_window_bits;
+} wsfuzz_deflate_options;
+
+// Compression. It needs `handshake` too.
+typedef struct wsfuzz_deflate {
+  // As the handshake's `open`, with permessage-deflate turned on. If that is
+  // agreed, report messages inflated, and have the library compress those that
+  // it sends. `options` is valid until the connection is destroyed.
+  void* (*open)(const wsfuzz_config* config, const wsfuzz_opening* opening,
+                const wsfuzz_deflate_options* options, wsfuzz_host* host);
+} wsfuzz_deflate;
+
 // Both return the bytes written, or zero, with `out` untouched, when `room` is
 // too small or the length is 2^63 or more. The opcode is a defined one, and a
 // control frame has FIN and at most 125 bytes.
@@ -312,6 +333,7 @@ typedef struct wsfuzz_endpoint {
 
   // Optional.
   const wsfuzz_handshake* handshake;
+  const wsfuzz_deflate* deflate;
 } wsfuzz_endpoint;
 
 // Called once, before any input. The table lives as long as the process.
