@@ -3,11 +3,11 @@
 function(wsfuzz_add_layer layer)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;TESTS_USE;PROGRAMS")
   file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc library/*.cc
-       handshake/*.cc)
+       handshake/*.cc deflate/*.cc)
   file(GLOB tests tests/*_test.cc)
   list(REMOVE_ITEM sources ${arg_PROGRAMS})
   # A folder's time changes when a file joins or leaves it.
-  file(GLOB folders handshake library tests)
+  file(GLOB folders deflate handshake library tests)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
   add_library(wsfuzz_${layer} STATIC ${sources})

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fuzz/base/visit.h"
+#include "fuzz/monitors/library/placed_frame.h"
 
 namespace wsfuzz {
 namespace {
@@ -23,6 +24,18 @@ void JoinLaterReads(size_t most, Script& script) {
     script.unplayed.push_back(
         {kLaterCuts, "so many reads would take too long"});
   }
+}
+
+// Where the first frame starts that is a Close or may be refused.
+size_t EndOfValidCompressed(const Script& script) {
+  const library::PlacedFrames frames(script.wire, script.settings.role,
+                                     script.settings.limit, deflate::Window{});
+  for (const library::PlacedFrame& frame : frames.all()) {
+    if (frame.is_close() || !frame.MustPass(library::kAnyCounting)) {
+      return frame.start;
+    }
+  }
+  return kNever;
 }
 
 }  // namespace
@@ -63,6 +76,7 @@ std::string_view CallGate::WhyNotExpressible(const SendCall& call) const {
 }
 
 bool CallGate::IsOpenAfter(ByteView received) {
+  if (trusted_) return is_open_ && received.size() <= *trusted_;
   if (!is_open_ || std::exchange(read_, received.size()) == received.size()) {
     return is_open_;
   }
@@ -94,6 +108,10 @@ Settings FitToLibrary(const Profile& profile, Settings settings) {
 Script FitToLibrary(const Profile& profile, Script script) {
   script.settings = FitToLibrary(profile, std::move(script.settings));
   CallGate gate(profile, script.settings);
+  if (script.settings.handshake && script.settings.handshake->deflate &&
+      !script.calls.empty()) {
+    gate.TrustUntil(EndOfValidCompressed(script));
+  }
   constexpr std::string_view kEnded = "the transport has ended";
   bool has_ended = false;
   for (Call& call : std::exchange(script.calls, {})) {

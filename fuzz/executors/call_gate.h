@@ -19,6 +19,9 @@ class CallGate {
       : profile_(profile),
         rules_{.receiver = settings.role, .limit = settings.limit} {}
 
+  // Under compression, what follows `offset` may have ended the connection.
+  void TrustUntil(size_t offset) { trusted_ = offset; }
+
   // Why not to make a call to send, after `received`. If there is no reason,
   // the call counts as made.
   std::string_view WhyNot(const SendCall& call, ByteView received);
@@ -31,6 +34,7 @@ class CallGate {
   const StreamRules rules_;
   Sender sender_;
   bool is_open_ = true;
+  std::optional<size_t> trusted_;
   size_t read_ = 0;
   size_t between_messages_ = 0;  // The last such offset.
 };

@@ -32,12 +32,20 @@ OpeningRecorder::OpeningRecorder(const Settings& settings)
                 std::min<uint64_t>(settings.handshake->limit, SIZE_MAX))};
   const std::array<uint8_t, 16> nonce = settings.nonce();
   std::copy(nonce.begin(), nonce.end(), given_.nonce);
+  if (const auto& wishes = settings.handshake->deflate) {
+    deflate_options_ = {wishes->server.no_context_takeover,
+                        wishes->client.no_context_takeover, wishes->server.bits,
+                        wishes->client.bits};
+  }
 }
 
 size_t OpeningRecorder::MostReceived() const {
-  return Bind(*settings_.handshake, settings_.role,
-              Bindings::ForServer(opening_->application))
-      .bytes.size();
+  Bindings longest = Bindings::ForServer(opening_->application);
+  longest.deflate_offer = settings_.handshake->deflate;
+  // A client's own offer may bring longer strings into the response.
+  constexpr size_t kMostFromOffer = 512;
+  return Bind(*settings_.handshake, settings_.role, longest).bytes.size() +
+         (longest.deflate_offer ? kMostFromOffer : 0);
 }
 
 BoundHead OpeningRecorder::BindHead(ByteView joined) {

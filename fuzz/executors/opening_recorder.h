@@ -18,6 +18,10 @@ class OpeningRecorder {
   OpeningRecorder& operator=(const OpeningRecorder&) = delete;
 
   const wsfuzz_opening* given() const { return &given_; }
+  // Null unless the application turns compression on.
+  const wsfuzz_deflate_options* deflate_options() const {
+    return settings_.handshake->deflate ? &deflate_options_ : nullptr;
+  }
   // For sizing the core's buffers. No head that it is sent is longer.
   size_t MostReceived() const;
   std::shared_ptr<const Opening> opening() const { return opening_; }
@@ -41,6 +45,7 @@ class OpeningRecorder {
   std::vector<wsfuzz_string> subprotocols_;
   std::vector<wsfuzz_field> fields_;
   wsfuzz_opening given_{};
+  wsfuzz_deflate_options deflate_options_{};
   bool is_complete_ = false;
   bool is_open_ = false;
   bool has_written_head_ = false;

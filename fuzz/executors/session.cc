@@ -114,9 +114,13 @@ Session::Session(const InProcessExecutor& executor, const Settings& settings,
   };
   if (handshake_) trace_.opening = handshake_->opening();
   Enter({}, {}, [&] {
-    self_ = handshake_
-                ? endpoint_.handshake->open(&config_, handshake_->given(), this)
-                : receiver_.open(&config_, this);
+    if (!handshake_) {
+      self_ = receiver_.open(&config_, this);
+    } else if (const auto* options = handshake_->deflate_options()) {
+      self_ = endpoint_.deflate->open(&config_, handshake_->given(), options, this);
+    } else {
+      self_ = endpoint_.handshake->open(&config_, handshake_->given(), this);
+    }
   });
   if (!self_) ExitOverSetup(Cat(endpoint_.name, "'s `open` returned null"));
 }

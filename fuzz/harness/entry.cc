@@ -62,7 +62,8 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
   return CopyOut(wsfuzz::Mutate({data, size}, kTarget, max_size, random,
                                 LLVMFuzzerMutate ? MutateBytes : nullptr,
                                 {harness->learnt_sizes(), mutation_count,
-                                 harness->plays_handshake()}),
+                                 harness->Has(wsfuzz::Capability::kHandshake),
+ harness->Has(wsfuzz::Capability::kDeflate)}),
                  data);
 }
 

@@ -3,10 +3,13 @@
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/call_gate.h"
 #include "fuzz/harness/cost_probe.h"
+#include "fuzz/harness/deflate/comparison.h"
 #include "fuzz/harness/examiners.h"
 #include "fuzz/harness/surroundings.h"
 #include "fuzz/monitors/resources.h"
 #include "fuzz/scenario/bulk.h"
+#include "fuzz/scenario/compressed.h"
+#include "fuzz/scenario/engine_form.h"
 #include "fuzz/trace/difference.h"
 #include "fuzz/trace/opening.h"
 
@@ -40,14 +43,19 @@ std::optional<Difference> StreamedDifference(const Trace& trace,
 void CompareWithModel(const Configuration& config, const Scenario& scenario,
                       Outcome& outcome) {
   const Examiner examiner = RowOf(scenario.settings.target).examiner;
-  const std::vector<Trace> expected =
+  std::vector<Trace> expected =
       PlayUnjudged(*config.model, scenario, outcome.sides[0].script);
   for (size_t i = 0; i < expected.size(); ++i) {
     const Trace& whole = outcome.sides[i].trace;
     const bool is_in_opening =
         whole.opening &&
         FirstDifference(whole.opening->trace, expected[i].opening->trace);
-    const Trace& trace = is_in_opening ? whole.opening->trace : whole;
+    const bool is_compressed = !is_in_opening && whole.compression;
+    const Trace inflated = is_compressed ? deflate::WithSentInflated(whole) : Trace();
+    if (is_compressed) expected[i] = deflate::WithSentInflated(expected[i]);
+    const Trace& trace = is_in_opening   ? whole.opening->trace
+                         : is_compressed ? inflated
+                                         : whole;
     const Trace& right =
         is_in_opening ? expected[i].opening->trace : expected[i];
     std::optional<Difference> difference = FirstDifference(trace, right);
@@ -120,11 +128,23 @@ Outcome Examine(const Configuration& config, const Scenario& scenario,
   }
   const Profile& profile = config.impl->profile();
   if (scenario.settings.handshake && !profile.Has(Capability::kHandshake)) {
-    Scenario open = scenario;
+    Scenario open = scenario.settings.handshake->deflate
+                        ? WithoutCompression(scenario, kEngineFormBound)
+                        : scenario;
     open.settings.handshake.reset();
     Outcome outcome = Examine(config, open, hit_feature);
     outcome.sides[0].script.unplayed.push_back(
         {kWholeHandshake, profile.Lack({Capability::kHandshake})});
+    return outcome;
+  }
+  if (scenario.settings.handshake && scenario.settings.handshake->deflate &&
+      !profile.Has(Capability::kDeflate)) {
+    Scenario plain = WithoutCompression(scenario, kEngineFormBound);
+    plain.settings.handshake = scenario.settings.handshake;
+    plain.settings.handshake->deflate.reset();
+    Outcome outcome = Examine(config, plain, hit_feature);
+    outcome.sides[0].script.unplayed.push_back(
+        {kCompression, profile.Lack({Capability::kDeflate})});
     return outcome;
   }
   const TargetRow& row = RowOf(scenario.settings.target);

@@ -22,8 +22,8 @@ class Harness {
   // Sets itself up from the environment, or exits with status 2.
   Harness(Target target, FeatureSink hit_feature);
 
-  bool plays_handshake() const {
-    return config_.impl->profile().Has(Capability::kHandshake);
+  bool Has(Capability capability) const {
+    return config_.impl->profile().Has(capability);
   }
   bool mutates_structure() const { return baseline_.empty(); }
   bool affords_large_inputs() const {

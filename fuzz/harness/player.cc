@@ -71,6 +71,7 @@ std::string StepText(const Scenario& scenario, size_t step) {
   if (step == kLaterBytes) return "the bytes after eof";
   if (step == kLaterCuts) return "the later cuts";
   if (step == kWholeHandshake) return "the handshake";
+  if (step == kCompression) return "compression";
   if (step == kAllSteps) return "the frames";
   constexpr size_t kLongest = 60;
   const std::string line =

@@ -15,7 +15,9 @@ enum class Facet {
   kCall,
   kInterruption,
   kFlaw,
-  kOpening
+  kOpening,
+  kBlock,
+  kCompressed
 };
 
 template <typename... Parts>
@@ -108,6 +110,18 @@ void CoverProtocol(const Script& script, const ReferenceParse& parse,
   CoverFrames(script, parse, hit);
   CoverCuts(script, parse, hit);
   CoverCalls(script, parse, hit);
+}
+
+void CoverCompression(const library::PlacedFrames& frames, FeatureSink hit) {
+  for (const library::CompressedMessage& message : frames.compressed()) {
+    const deflate::Inflation& how = message.inflation;
+    hit(Feature(Facet::kCompressed, how.trouble, how.reason.size(),
+                message.first != message.last, how.reaches_earlier_message,
+                how.reaches_behind_final_block, how.farthest > 256));
+    for (const deflate::Block& block : how.blocks) {
+      hit(Feature(Facet::kBlock, block.type, block.is_final, block.tokens.empty()));
+    }
+  }
 }
 
 void CoverHandshake(const Script& script, const OpeningVerdict& verdict,

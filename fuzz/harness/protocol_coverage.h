@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "fuzz/monitors/handshake/judge.h"
+#include "fuzz/monitors/library/placed_frame.h"
 #include "fuzz/monitors/reference_parse.h"
 #include "fuzz/scenario/script.h"
 
@@ -27,6 +28,8 @@ void CoverHandshake(const Script& script, const OpeningVerdict& verdict,
 // Adds a protocol feature to the coverage of the current input, for the engine
 // that this program is linked with.
 void HitFeature(size_t feature);
+
+void CoverCompression(const library::PlacedFrames& frames, FeatureSink hit);
 
 }  // namespace wsfuzz
 

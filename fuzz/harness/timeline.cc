@@ -6,7 +6,9 @@
 
 #include "fuzz/base/strings.h"
 #include "fuzz/base/visit.h"
+#include "fuzz/monitors/library/placed_frame.h"
 #include "fuzz/monitors/reference_parse.h"
+#include "fuzz/scenario/deflate_text.h"
 #include "fuzz/scenario/text_form.h"
 #include "fuzz/trace/opening.h"
 
@@ -18,6 +20,7 @@ constexpr size_t kPlaceWidth = 18;
 // At one moment, a cause comes before its effects.
 enum class Source : uint8_t {
   kFrame,
+  kCompressedFrame,
   kFault,
   kUnread,
   kCall,
@@ -112,7 +115,12 @@ class TimelineWriter {
       : side_(side), wire_(side.script.wire), focus_(focus) {
     const TargetRow& row = RowOf(side.script.settings.target);
     const bool is_decoder = row.examiner == Examiner::kDecoder;
-    if (row.has_connection() || is_decoder) {
+    const Role role = side.script.settings.role;
+    if (side.trace.compression) {
+      received_.emplace(wire_, role, side.script.settings.limit,
+                        WindowOf(Peer(role), side.trace));
+      sent_.emplace(side.trace.sent(), Peer(role), UINT64_MAX, WindowOf(role, side.trace));
+    } else if (row.has_connection() || is_decoder) {
       parse_.emplace(ParseRun(side.script, side.trace, is_decoder));
     }
     if (row.examiner != Examiner::kEncoder) AddReceived();
@@ -171,6 +179,12 @@ class TimelineWriter {
  private:
   void AddReceived() {
     size_t shown = 0;
+    for (size_t i = 0; received_ && i < received_->all().size(); ++i) {
+      const library::PlacedFrame& frame = received_->all()[i];
+      entries_.push_back({{frame.start + 1}, Source::kCompressedFrame, i});
+      shown = std::min(frame.end, wire_.size());
+      if (frame.IsMalformed()) break;
+    }
     if (parse_) {
       const Stream& stream = parse_->received;
       for (size_t i = 0; i < stream.frames.size(); ++i) {
@@ -197,6 +211,8 @@ class TimelineWriter {
     switch (entry.source) {
       case Source::kFrame:
         return WriteFrame(parse_->received.frames[entry.index]);
+      case Source::kCompressedFrame:
+        return WriteFrame(received_->all()[entry.index]);
       case Source::kFault:
         return WriteFault(*parse_->received.fault);
       case Source::kUnread:
@@ -216,7 +232,7 @@ class TimelineWriter {
             entry.at.call != 0 && !side_.script.calls.empty();
         return Line(is_shown_above ? "" : Describe(entry.at),
                     record.event == Event::kSent ? "->" : " =",
-                    DescribeRecord(record));
+                    DescribeRecord(record)) + InflatedLine(record);
     }
   }
 
@@ -241,6 +257,37 @@ class TimelineWriter {
                 Cat(DescribeFrame(frame.header, payload),
                     frame.whole() ? "" : " (unfinished)",
                     Cuts(frame.start, EndOf(frame))));
+  }
+
+  std::string WriteFrame(const library::PlacedFrame& frame) const {
+    const size_t end = std::min(frame.end, wire_.size());
+    const Header header = ParseHeader(wire_.subspan(frame.start));
+    std::string text = Line(
+        Span(frame.start, end), "<-",
+        Cat(frame.compressed ? Describe(header) : DescribeFrame(header, frame.payload),
+            frame.whole() ? "" : " (unfinished)", Cuts(frame.start, end)));
+    text += InflatedLine(frame);
+    if (frame.IsMalformed()) text += Line("", "  ", frame.breaches[0].reason);
+    return text;
+  }
+
+  std::string InflatedLine(const Record& record) const {
+    if (!sent_ || record.event != Event::kSent) return "";
+    const std::span<const library::PlacedFrame> frames = sent_->all();
+    const size_t end = record.data_start + record.data_size;
+    const auto frame = std::partition_point(
+        frames.begin(), frames.end(), [&](const auto& of) { return of.end < end; });
+    return frame != frames.end() && frame->end == end ? InflatedLine(*frame) : "";
+  }
+
+  // A compressed message is shown at the last of its frames.
+  static std::string InflatedLine(const library::PlacedFrame& frame) {
+    if (!frame.compressed || frame.compressed->last != &frame) return "";
+    const deflate::Inflation& how = frame.compressed->inflation;
+    return Line("", "  ", ExcerptOfBlocks(how.blocks)) +
+           Line("", "  ",
+                Cat("inflates to ", Excerpt(frame.compressed->inflated),
+                    how.reason.empty() ? "" : ", and ", how.reason));
   }
 
   // The first few places within these bytes at which a read ends.
@@ -306,6 +353,9 @@ class TimelineWriter {
   const ByteView wire_;
   const std::optional<Moment> focus_;
   std::optional<ReferenceParse> parse_;
+  // In its place, under compression.
+  std::optional<library::PlacedFrames> received_;
+  std::optional<library::PlacedFrames> sent_;
   std::vector<Entry> entries_;
   std::vector<size_t> sent_edges_ = {0};  // Between the frames that it sent.
 };

@@ -1,8 +1,10 @@
 #include "fuzz/minimizer/draft.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "fuzz/scenario/compressed.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/script.h"
 #include "fuzz/scenario/strands.h"
@@ -33,7 +35,10 @@ size_t CountOptions(const Handshake& handshake) {
         handshake.tail != 0, handshake.stop.has_value(), handshake.is_joined}) {
     count += is_set ? 1 : 0;
   }
-  return count;
+  if (!handshake.deflate) return count;
+  const auto [server, client] = *handshake.deflate;
+  return count + 1 + server.no_context_takeover + client.no_context_takeover +
+         (server.bits != 0) + (client.bits != 0);
 }
 
 size_t CountOptions(const WireFrame& frame) {
@@ -160,8 +165,31 @@ Draft::Weight Draft::Weigh() const {
     bytes += settings.handshake->DataSize();
     options += CountOptions(*settings.handshake);
   }
+  // A compressed message weighs what its blocks do. One that cannot be written
+  // as blocks reads so badly that no saving makes up for it.
+  size_t unreadable = 0;
+  std::vector<bool> is_described(steps.size());
+  for (const CompressedSteps& message :
+       settings.handshake ? FindCompressed(steps) : std::vector<CompressedSteps>()) {
+    const std::optional<deflate::Blocks> blocks = deflate::Decode(message.payload);
+    unreadable += blocks ? 0U : 1U;
+    if (!blocks) continue;
+    for (const size_t index : message.frames) is_described[index] = true;
+    for (const deflate::Block& block : *blocks) {
+      bytes += 1;
+      options += block.is_final + (block.type != deflate::BlockType::kFixed) +
+                 static_cast<size_t>(std::popcount(block.style));
+      for (const auto& [literals, length, distance, count] : block.tokens) {
+        bytes += literals.size() + (length != 0 ? 2 : 0);
+        odd_bytes += CountOddBytes(Data(literals));
+        numbers = SaturatingAdd(numbers, length * count + distance);
+      }
+    }
+  }
   for (const Step& step : steps) {
-    if (const Data* data = DataOf(step)) {
+    if (is_described[static_cast<size_t>(&step - steps.data())]) {
+      bytes += 2;
+    } else if (const Data* data = DataOf(step)) {
       // A frame reads better than the few bytes saved by cutting its header.
       const bool is_raw = std::holds_alternative<WireBytes>(step);
       bytes += data->size() + (is_raw ? kLongestHeader : 2);
@@ -184,7 +212,7 @@ Draft::Weight Draft::Weigh() const {
       numbers = SaturatingAdd(numbers, on->skipped);
     }
   }
-  return {bytes, steps.size(), options, odd_bytes, numbers};
+  return {unreadable, bytes, steps.size(), options, odd_bytes, numbers};
 }
 
 void Draft::Splice(size_t index, uint64_t start, uint64_t size,

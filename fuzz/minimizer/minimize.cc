@@ -45,7 +45,7 @@ void ShrinkFully(Search& search) {
   const std::vector<std::vector<Pass>> stages = {
       {DropConnections, JoinReads, DropMessages, SimplifyHandshake,
        SimplifySettings, JoinFragmentRows, DropSingleSteps, JoinFragments,
-       SimplifyHeaders, ShortenData},
+       SimplifyHeaders, SimplifyCompression, ShortenData},
       {SimplifyData},
       {DropWireBytes}};
   for (size_t stage = 0; stage < stages.size();) {

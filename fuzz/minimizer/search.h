@@ -54,6 +54,9 @@ void SimplifySettings(Search& search);
 // handshake.cc
 void SimplifyHandshake(Search& search);
 
+// compression.cc
+void SimplifyCompression(Search& search);
+
 // contents.cc
 void ShortenData(Search& search);
 void SimplifyData(Search& search);

@@ -81,6 +81,16 @@ Scenario GenerateWithHandshake(Target target, Random& random) {
   return scenario;
 }
 
+Scenario GenerateCompressed(Target target, Random& random) {
+  Scenario scenario;
+  Aim(scenario, target);
+  MutationContext context{scenario, random};
+  for (size_t i = random.Between(1, 4); i > 0; --i) MutateCompression(context);
+  Aim(scenario, target);
+  Truncate(scenario, kEngineFormBound);
+  return scenario;
+}
+
 Scenario GenerateSurrounded(Target target, Random& random) {
   Scenario scenario = GenerateScenario(target, random);
   MutationContext context{scenario, random};

@@ -29,6 +29,9 @@ Scenario GenerateSurrounded(Target target, Random& random);
 // A short one with an opening handshake, if its target plays that.
 Scenario GenerateWithHandshake(Target target, Random& random);
 
+// The same with compression turned on.
+Scenario GenerateCompressed(Target target, Random& random);
+
 }  // namespace wsfuzz
 
 #endif  // WSFUZZ_FUZZ_MUTATOR_GENERATE_H_

@@ -35,6 +35,7 @@ struct Experience {
   std::span<const uint64_t> learnt_sizes;  // Of the code under test.
   uint64_t mutation_count = 0;
   bool plays_handshake = true;  // False if the code under test has none.
+  bool compresses = true;       // Likewise.
 };
 
 struct MutationContext {

@@ -56,6 +56,9 @@ bool StripSurroundings(MutationContext& context);
 // ApplyAnyMutation() does not pick it either.
 bool MutateHandshake(MutationContext& context);
 
+// compression.cc: the same for compressed messages and their negotiation.
+bool MutateCompression(MutationContext& context);
+
 // settings.cc
 bool ChooseLimit(MutationContext& context);
 bool ChooseRoom(MutationContext& context);

@@ -5,6 +5,7 @@
 #include "fuzz/mutator/generate.h"
 #include "fuzz/mutator/mutations.h"
 #include "fuzz/mutator/scale.h"
+#include "fuzz/scenario/compressed.h"
 #include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/strands.h"
 
@@ -72,6 +73,11 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
     Scenario fresh = GenerateWithHandshake(target, random);
     return EncodeWithin(fresh, max_size);
   }
+  const bool compresses = shakes_hands && experience.compresses;
+  if (compresses && random.OneIn(16)) {
+    Scenario fresh = GenerateCompressed(target, random);
+    return EncodeWithin(fresh, max_size);
+  }
   if (input.empty() || random.OneIn(24)) {
     Scenario fresh = random.OneIn(6) ? GenerateSurrounded(target, random)
                                      : GenerateScenario(target, random);
@@ -79,6 +85,20 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
   }
   Scenario scenario = DecodeEngineForm(input, target);
   MutationContext context{scenario, random, mutate_bytes, experience};
+  if (scenario.settings.handshake && scenario.settings.handshake->deflate) {
+    // The inflaters' many paths fill the corpus, and each such run is dear. So
+    // most children get the messages alone, and the larger the fewer.
+    constexpr uint64_t kCheapInflation = 2048;
+    const uint64_t bound = kCheapInflation << random.Pick({0, 0, 0, 0, 3, 6});
+    Scenario plain = WithoutCompression(scenario, bound);
+    if (compresses && random.OneIn(3)) {
+      if (!random.OneIn(4)) scenario.steps.resize(plain.steps.size());
+      MaybeShrink(context);
+      for (size_t i = random.Pick({1U, 1U, 2U}); i > 0; --i) MutateCompression(context);
+      return EncodeWithin(scenario, max_size);
+    }
+    scenario = std::move(plain);
+  }
   MaybeShrink(context);
   // Most faults need no handshake, and its many paths fill the corpus. So only
   // half of the children of such an input keep it.

@@ -50,9 +50,11 @@ constexpr LengthForm ShortestForm(uint64_t length) {
   return length <= 0xffff ? LengthForm::k16Bit : LengthForm::k64Bit;
 }
 
+inline constexpr uint8_t kRsv1 = 4;
+
 struct Header {
   bool fin = true;
-  uint8_t rsv = 0;  // RSV1 is 4.
+  uint8_t rsv = 0;
   Opcode opcode = Opcode::kText;
   std::optional<Key> key;
   LengthForm form = LengthForm::k7Bit;  // Wide enough for `length`.

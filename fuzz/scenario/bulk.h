@@ -18,6 +18,11 @@ inline constexpr uint64_t kBytesPerPiece = 32;
 // Whether it is too costly for a fuzzer to play more than once.
 bool IsHeavy(const Script& script);
 
+// Ends the wire before the compressed message with which a library would have
+// more than `most` bytes to inflate. Past the limit, a byte counts for little,
+// as only a faulty library goes on.
+void BoundInflation(Script& script, uint64_t most);
+
 // Whether a fuzzer can take the whole of it.
 bool FitsEngineForm(const Scenario& scenario);
 

@@ -56,7 +56,8 @@ enum class HandshakeToken : uint8_t {
   kPiece = 67,
   kTail = 68,
   kStop = 69,
-  kJoined = 70
+  kJoined = 70,
+  kDeflate = 71  // A byte for the server's window, and one for the client's.
 };
 
 // The first byte of a send: the opcode's index among the defined ones in its
@@ -237,6 +238,16 @@ void Take(ByteCursor& body, Block& block) {
 void Put(TokenWriter& out, const OnMessage& on) { out.Put(on.skipped); }
 void Take(ByteCursor& body, OnMessage& on) { on.skipped = body.Byte(); }
 
+// The top bit is no_context_takeover. Low bits below 8 stand for no size.
+void Put(TokenWriter& out, const deflate::Window& window) {
+  out.Put((window.no_context_takeover ? 0x80 : 0) | window.bits);
+}
+deflate::Window TakeWindow(ByteCursor& body) {
+  const uint8_t byte = body.Byte();
+  const uint8_t bits = byte & deflate::kMostBits;
+  return {byte >= 0x80, bits < deflate::kFewestBits ? uint8_t{0} : bits};
+}
+
 void Put(TokenWriter& out, const Handshake& handshake) {
   const auto begin = [&](auto index) -> TokenWriter& {
     out.BeginExtension(Extension::kHandshake, static_cast<size_t>(index));
@@ -263,6 +274,10 @@ void Put(TokenWriter& out, const Handshake& handshake) {
   }
   if (handshake.stop) begin(HandshakeToken::kStop).PutNumber(*handshake.stop);
   if (handshake.is_joined) begin(HandshakeToken::kJoined);
+  if (handshake.deflate) {
+    Put(begin(HandshakeToken::kDeflate), handshake.deflate->server);
+    Put(out, handshake.deflate->client);
+  }
 }
 void Take(size_t index, ByteCursor& body, std::optional<Handshake>& taken) {
   const auto handshake = [&]() -> Handshake& {
@@ -296,6 +311,9 @@ void Take(size_t index, ByteCursor& body, std::optional<Handshake>& taken) {
       break;
     case HandshakeToken::kJoined:
       handshake().is_joined = true;
+      break;
+    case HandshakeToken::kDeflate:
+      handshake().deflate = {TakeWindow(body), TakeWindow(body)};
   }
 }
 

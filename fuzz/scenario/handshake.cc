@@ -102,6 +102,28 @@ std::string Substituted(std::string_view text, const Bindings& bindings) {
   return bound.append(text);
 }
 
+std::string DeflateLine(const Handshake& handshake, Role receiver,
+                        const Bindings& bindings) {
+  const auto names_field = [](const HandshakeEdit& edit) {
+    return edit.is_of_head() &&
+           http::StartsWithName(
+               AsText(edit.data.Slice(0, http::kExtensions.size()).Expand()),
+               http::kExtensions);
+  };
+  if (!handshake.deflate ||
+      (receiver == Role::kClient && !bindings.deflate_offer) ||
+      std::any_of(handshake.edits.begin(), handshake.edits.end(),
+                  names_field)) {
+    return "";
+  }
+  return Cat(http::kExtensions, ": ",
+             receiver == Role::kServer
+                 ? deflate::WriteOffer(*handshake.deflate)
+                 : deflate::WriteAnswer(deflate::AnswerTo(
+                       *bindings.deflate_offer, *handshake.deflate)),
+             "\r\n");
+}
+
 }  // namespace
 
 uint64_t Handshake::DataSize() const {
@@ -159,10 +181,12 @@ Bindings Bindings::ForClient(const http::Head& request) {
   const auto first = [](const std::vector<std::string_view>& values) {
     return values.empty() ? "" : values[0];
   };
+  const auto offers = deflate::ValidOffersOf(request);
   return {.key = Cat(first(request.Values(http::kKey))),
           .protocol = Cat(first(request.List(http::kProtocol))),
           .extension =
-              Cat(http::LeadingToken(first(request.List(http::kExtensions))))};
+              Cat(http::LeadingToken(first(request.List(http::kExtensions)))),
+          .deflate_offer = offers.empty() ? std::nullopt : std::optional(offers[0])};
 }
 
 std::vector<std::string> LinesOf(const Handshake& handshake, Role receiver,
@@ -235,6 +259,7 @@ BoundHead Bind(const Handshake& handshake, Role receiver,
        LinesOf(handshake, receiver, !bindings.protocol.empty())) {
     text.append(line).append("\r\n");
   }
+  text.append(DeflateLine(handshake, receiver, bindings));
   BoundHead bound{Substituted(text.append("\r\n"), bindings)};
   const http::Head head(bound.bytes);
   const auto size = static_cast<size_t>(

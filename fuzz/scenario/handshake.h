@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/protocol/deflate_parameters.h"
 #include "fuzz/protocol/http.h"
 #include "fuzz/scenario/data.h"
 #include "fuzz/scenario/targets.h"
@@ -55,6 +56,9 @@ struct Handshake {
   std::optional<uint64_t> stop;  // The head breaks off after so many.
   // The steps' first read brings the end of the head too.
   bool is_joined = false;
+  // The application turns compression on, with these wishes. The peer offers
+  // the same or answers with them, unless an edit names the extensions' field.
+  std::optional<deflate::Parameters> deflate;
 
   uint64_t DataSize() const;
   bool operator==(const Handshake&) const = default;
@@ -89,6 +93,7 @@ struct Bindings {
   std::string key;
   std::string protocol;
   std::string extension;
+  std::optional<deflate::Parameters> deflate_offer;  // The first valid one.
 };
 
 // A head's start line and field lines, with its placeholders still in them. The

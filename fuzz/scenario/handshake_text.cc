@@ -1,6 +1,7 @@
 #include "fuzz/scenario/handshake_text.h"
 
 #include "fuzz/base/strings.h"
+#include "fuzz/scenario/deflate_text.h"
 
 namespace wsfuzz {
 namespace {
@@ -42,6 +43,7 @@ uint64_t TakeAppLine(TextLine& line, Handshake& handshake) {
 
 std::string WriteHandshake(const Handshake& handshake) {
   std::string text;
+  if (handshake.deflate) text = WriteDeflateParameters(*handshake.deflate) + "\n";
   for (const auto& [kind, data] : handshake.edits) {
     const auto index = static_cast<size_t>(kind);
     text += Cat(index < kHeadEdits ? Cat("head ", kHeadWords[index])

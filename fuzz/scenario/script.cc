@@ -1,6 +1,7 @@
 #include "fuzz/scenario/script.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "fuzz/base/visit.h"
 
@@ -64,6 +65,14 @@ Script Expand(const Scenario& scenario) {
     script.reads.push_back({.size = script.wire.size() - offset});
   }
   return script;
+}
+
+void CutShort(Script& script, size_t size) {
+  script.wire.resize(size);
+  std::erase_if(script.calls, [&](const Call& of) { return of.offset > size; });
+  for (const Reads& reads : std::exchange(script.reads, {})) {
+    if (size > 0) size -= AddReads({reads.size, reads.count}, size, script.reads);
+  }
 }
 
 size_t JoinedSize(const Script& script, std::span<const Reads> reads) {

@@ -36,6 +36,8 @@ inline constexpr size_t kLaterCuts = SIZE_MAX - 1;
 // Likewise: the opening handshake; all the steps after it.
 inline constexpr size_t kWholeHandshake = SIZE_MAX - 2;
 inline constexpr size_t kAllSteps = SIZE_MAX - 3;
+// Likewise: the setting that turns compression on.
+inline constexpr size_t kCompression = SIZE_MAX - 4;
 
 // A step of the scenario that the endpoint was spared.
 struct UnplayedStep {
@@ -60,6 +62,9 @@ size_t AddReads(const Read& read, size_t available, std::vector<Reads>& reads);
 // For every target but the pair, whose bytes arise as it is played. A scenario
 // of several connections is expanded strand by strand (strands.h).
 Script Expand(const Scenario& scenario);
+
+// Drops the wire from `size` on, with its reads and the calls after them.
+void CutShort(Script& script, size_t size);
 
 // How many bytes of the wire share a read with the end of the head.
 size_t JoinedSize(const Script& script, std::span<const Reads> reads);

@@ -6,7 +6,10 @@
 
 #include "fuzz/base/strings.h"
 #include "fuzz/base/visit.h"
+#include "fuzz/scenario/compressed.h"
+#include "fuzz/scenario/deflate_text.h"
 #include "fuzz/scenario/handshake_text.h"
+#include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_line.h"
 
 namespace wsfuzz {
@@ -26,6 +29,7 @@ enum class SettingWord {
   kAlign,
   kKernels,
   kHandshake,
+  kDeflate,
   kHead,
   kApp
 };
@@ -46,7 +50,7 @@ enum class StepWord {
 constexpr size_t kSettingWords = static_cast<size_t>(SettingWord::kApp) + 1;
 constexpr std::string_view kKeywords[] = {
     "target",  "role",      "limit",  "keys",       "room",   "align",
-    "kernels", "handshake", "head",   "app",        "recv",   "wire",
+    "kernels", "handshake", "deflate", "head",   "app",        "recv",   "wire",
     "read",    "send",      "eof",    "connection", "reopen", "block",
     "unblock", "on",        "server", "client"};
 
@@ -58,7 +62,7 @@ bool TakeFrameOption(TextLine& line, WireFrame& frame) {
   if (line.Accept("more")) {
     frame.fin = false;
   } else if (line.Accept("rsv1")) {
-    frame.rsv |= 4;
+    frame.rsv |= kRsv1;
   } else if (line.Accept("rsv2")) {
     frame.rsv |= 2;
   } else if (line.Accept("rsv3")) {
@@ -78,11 +82,46 @@ bool TakeFrameOption(TextLine& line, WireFrame& frame) {
   return true;
 }
 
-WireFrame TakeFrame(TextLine& line, Opcode opcode, bool starts_with_code) {
+// The bytes that `deflate` makes, until frames have taken them.
+struct Compressed {
+  Bytes bytes;
+  size_t taken = 0;
+  uint64_t most_tokens = kTextFormBound;
+
+  bool has_rest() const { return taken < bytes.size(); }
+};
+
+void TakeCompressed(TextLine& line, bool has_size, Compressed& compressed,
+                    WireFrame& frame) {
+  uint64_t size = UINT64_MAX;
+  if (has_size && !line.Accept("rest")) size = line.Number("`rest` or a size");
+  if (!has_size || line.Accept("deflate")) {
+    if (compressed.has_rest()) {
+      line.Fail("no frame has taken the rest of the last `deflate`");
+    }
+    compressed.bytes =
+        deflate::Encode(TakeBlocks(line, compressed.most_tokens));
+    compressed.taken = 0;
+    frame.rsv |= kRsv1;
+  } else if (compressed.bytes.empty()) {
+    line.Fail("`take` needs a `deflate`, on its line or an earlier one");
+  }
+  const ByteView piece =
+      ByteCursor(ByteView(compressed.bytes).subspan(compressed.taken))
+          .Take(size);
+  compressed.taken += piece.size();
+  frame.data.Add(Fold(piece));
+}
+
+WireFrame TakeFrame(TextLine& line, Opcode opcode, bool starts_with_code,
+                    Compressed& compressed) {
   WireFrame frame{.opcode = opcode};
   while (!line.at_end()) {
     if (TakeFrameOption(line, frame)) continue;
-    if (std::exchange(starts_with_code, false)) {
+    if (const bool has_size = line.Accept("take");
+        has_size || line.Accept("deflate")) {
+      TakeCompressed(line, has_size, compressed, frame);
+    } else if (std::exchange(starts_with_code, false)) {
       Bytes code;
       AppendBigEndian(code, TakeCloseCode(line), 2);
       frame.data.Add(code);
@@ -94,16 +133,16 @@ WireFrame TakeFrame(TextLine& line, Opcode opcode, bool starts_with_code) {
   return frame;
 }
 
-Step TakeWireStep(TextLine& line) {
+Step TakeWireStep(TextLine& line, Compressed& compressed) {
   for (size_t i = 0; i < kOpcodeNames.size(); ++i) {
     const Opcode opcode = kDefinedOpcodes[i];
     if (line.Accept(kOpcodeNames[i])) {
-      return TakeFrame(line, opcode, opcode == Opcode::kClose);
+      return TakeFrame(line, opcode, opcode == Opcode::kClose, compressed);
     }
   }
   if (line.Accept("opcode")) {
     const auto opcode = static_cast<Opcode>(line.Number("an opcode", 15));
-    return TakeFrame(line, opcode, /*starts_with_code=*/false);
+    return TakeFrame(line, opcode, /*starts_with_code=*/false, compressed);
   }
   if (line.at_end()) line.FailExpecting(R"(a frame or data ("" is empty))");
   WireBytes bytes;
@@ -150,6 +189,8 @@ class Reader {
     }
     if (!line.at_end()) line.FailExpecting("the end of the line");
   }
+
+  bool has_compressed_rest() const { return compressed_.has_rest(); }
 
   Scenario Finish() {
     Aim(scenario_, scenario_.settings.target);
@@ -203,6 +244,10 @@ class Reader {
   void TakeHandshake(TextLine& line, SettingWord keyword) {
     std::optional<Handshake>& handshake = scenario_.settings.handshake;
     if (!handshake) handshake.emplace();
+    if (keyword == SettingWord::kDeflate) {
+      if (handshake->deflate) line.Fail("`deflate` is given twice");
+      handshake->deflate = TakeDeflateParameters(line);
+    }
     if (keyword == SettingWord::kHead) {
       Grow(line, TakeHeadLine(line, *handshake));
     }
@@ -239,10 +284,10 @@ class Reader {
     }
     switch (keyword) {
       case StepWord::kRecv:
-        Add(line, TakeWireStep(line));
+        Add(line, TakeWireStep(line, compressed_));
         return Add(line, Read{});
       case StepWord::kWire:
-        return Add(line, TakeWireStep(line));
+        return Add(line, TakeWireStep(line, compressed_));
       case StepWord::kRead:
         return Add(line, TakeRead(line));
       case StepWord::kSend:
@@ -308,6 +353,7 @@ class Reader {
   Scenario scenario_;
   std::vector<SettingWord> given_;
   uint64_t expanded_size_ = 0;
+  Compressed compressed_;
 };
 
 std::string WriteFrame(const WireFrame& frame) {
@@ -372,6 +418,55 @@ std::string WriteSettings(const Settings& settings) {
   return text;
 }
 
+// What is written in place of a frame's data, and in a comment after it.
+struct Respelling {
+  std::string data;
+  std::string comment;
+};
+
+// A compressed message is written as its blocks if that gives the same steps
+// back. Otherwise a comment tells as much as can be read of it.
+std::vector<Respelling> RespellCompressed(const std::vector<Step>& steps) {
+  std::vector<Respelling> respellings(steps.size());
+  constexpr uint64_t kMostShown = 1 << 20;
+  ForEachInflated(steps, kMostShown,
+                  [&](const CompressedSteps& message,
+                      const deflate::Inflation& how, ByteView inflated) {
+                    if (how.farthest == 0) return;
+                    respellings[message.frames[0]].comment =
+                        Cat("inflates to ", Excerpt(inflated));
+                  });
+  for (const CompressedSteps& message : FindCompressed(steps)) {
+    Respelling& first = respellings[message.frames[0]];
+    const auto blocks = deflate::Decode(message.payload);
+    if (!blocks) {
+      const deflate::Parse parse = deflate::ParseBlocks(message.payload);
+      first.comment =
+          Cat(ExcerptOfBlocks(parse.blocks),
+              parse.reason.empty() ? "" : ", and then ", parse.reason,
+              parse.stop > deflate::Stop::kAtStoredLengths &&
+                      parse.reason.empty() ? ", with no closing block" : "",
+              first.comment.empty() ? "" : ", which ", first.comment);
+      continue;
+    }
+    for (const size_t index : message.frames) {
+      respellings[index].data =
+          index != message.frames.back()
+              ? Cat(" take ", DataOf(steps[index])->size())
+          : message.frames.size() > 1 ? " take rest"
+                                      : "";
+    }
+    first.data += Cat(" ", WriteBlocks(*blocks));
+  }
+  return respellings;
+}
+
+std::string WriteRespelled(WireFrame frame, std::string_view data) {
+  frame.data = {};
+  if (StartsMessage(frame.opcode)) frame.rsv ^= kRsv1;
+  return Cat("wire ", WriteFrame(frame), data);
+}
+
 }  // namespace
 
 std::variant<Scenario, TextMistake> ReadTextForm(std::string_view text) {
@@ -380,11 +475,16 @@ std::variant<Scenario, TextMistake> ReadTextForm(std::string_view text) {
   }
   text = WithoutByteOrderMark(text);
   Reader reader;
+  size_t last_used = 0;
   for (size_t number = 1; !text.empty(); ++number) {
     TextLine line(TakeLine(text));
     if (line.at_end()) continue;
     reader.TakeLine(line);
     if (line.mistake()) return TextMistake{number, *line.mistake()};
+    last_used = number;
+  }
+  if (reader.has_compressed_rest()) {
+    return TextMistake{last_used, "no frame takes the rest of the last `deflate`"};
   }
   return reader.Finish();
 }
@@ -420,8 +520,15 @@ std::string WriteStep(const Step& step, Target target) {
 std::string WriteTextForm(const Scenario& scenario) {
   std::string text = WriteSettings(scenario.settings);
   const std::vector<Step>& steps = scenario.steps;
+  const std::vector<Respelling> respellings =
+      scenario.settings.handshake ? RespellCompressed(steps)
+                                  : std::vector<Respelling>(steps.size());
   for (size_t i = 0; i < steps.size(); ++i) {
-    std::string line = WriteStep(steps[i], scenario.settings.target);
+    const auto& [data, comment] = respellings[i];
+    std::string line =
+        data.empty() ? WriteStep(steps[i], scenario.settings.target)
+                     : WriteRespelled(std::get<WireFrame>(steps[i]), data);
+    if (!comment.empty()) line += Cat("  # ", comment);
     // `recv` is `wire` and then `read`.
     if (line.starts_with("wire") && i + 1 < steps.size() &&
         steps[i + 1] == Step(Read{})) {

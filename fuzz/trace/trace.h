@@ -100,6 +100,9 @@ class Trace {
   // Null unless the script has a handshake. The records are of what followed
   // it.
   std::shared_ptr<const Opening> opening;
+  // What the heads agree on, if the frames are under permessage-deflate. It is
+  // filled in by whoever has judged the opening.
+  std::optional<deflate::Parameters> compression;
   // The start of the first read or call that used the heap; that got stuck.
   std::optional<Moment> allocated;
   std::optional<Moment> stalled;
@@ -127,6 +130,13 @@ class Trace {
   Moment last_streamed_;
   State state_ = State::kOpen;
 };
+
+// What binds the compressed messages of `sender`. Unset if none may be sent.
+inline std::optional<deflate::Window> WindowOf(Role sender, const Trace& trace) {
+  if (!trace.compression) return std::nullopt;
+  return sender == Role::kServer ? trace.compression->server
+                                 : trace.compression->client;
+}
 
 // What one endpoint met, and what it did.
 struct Side {

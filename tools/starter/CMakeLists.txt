@@ -5,6 +5,7 @@ set(root ${PROJECT_SOURCE_DIR})
 file(GLOB inputs ${root}/fuzz/*/*.h ${root}/fuzz/*/*.cc
      ${root}/fuzz/endpoints/*.cmake ${root}/fuzz/endpoints/include/wsfuzz/*.h
      ${root}/fuzz/*/library/* ${root}/fuzz/*/handshake/*
+     ${root}/fuzz/*/deflate/*
      ${root}/dictionaries/* ${root}/seeds/*)
 set(rows ${PROJECT_BINARY_DIR}/fuzz/generated/catalogue_rows.inc)
 set(folder ${PROJECT_BINARY_DIR}/harness)

@@ -169,8 +169,20 @@ class OpeningDiagnosis {
                     "with shorter fields");
     }
     for (const auto& [refusal, passes, undo] : RespellingsFor(role_)) {
-      if (!TryRespelled(undo)) return Rename(refusal, passes);
+      if (TryRespelled(undo)) continue;
+      const bool is_of_deflate =
+          refusal.id == Id::kH08 &&
+          !deflate::ElementsOf(http::Head(trial_.opening().received)).empty();
+      return Rename(is_of_deflate ? RefusalOfDeflate() : refusal, passes);
     }
+    if (!TryWith([](Handshake& of) { of.deflate.reset(); })) {
+      Rename(RefusalOfDeflate(), "without permessage-deflate");
+    }
+  }
+
+  library::Clause RefusalOfDeflate() const {
+    return role_ == Role::kServer ? kClause<Id::kD01, "refused over an offer">
+                                  : kClause<Id::kD03, "valid answer refused">;
   }
 
   // A client must wait for the response, so a server need not expect frames.

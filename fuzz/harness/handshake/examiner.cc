@@ -3,11 +3,14 @@
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/call_gate.h"
 #include "fuzz/executors/meter.h"
+#include "fuzz/harness/deflate/examiner.h"
 #include "fuzz/harness/examiners.h"
 #include "fuzz/harness/handshake/diagnosis.h"
 #include "fuzz/harness/library/trial.h"
 #include "fuzz/harness/surroundings.h"
 #include "fuzz/protocol/handshake_key.h"
+#include "fuzz/scenario/bulk.h"
+#include "fuzz/scenario/engine_form.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/trace/difference.h"
 
@@ -29,7 +32,9 @@ class HandshakeExaminer {
   Side Run(Script script, FeatureSink hit_feature) {
     const handshake::Trial own = PlayWithinBounds(std::move(script));
     if (hit_feature) CoverHandshake(own.script(), own.verdict, hit_feature);
-    if (Passes(own)) {
+    if (deflate::Concerns(own)) {
+      JudgeWithCompression(own, hit_feature);
+    } else if (Passes(own)) {
       if (profile_.is_exact && own.verdict.frames_follow &&
           !(own.script().wire.empty() && own.script().calls.empty())) {
         PlayAndJudge(executor_, Lift(WithoutHandshake(own.script())), verdict_,
@@ -105,16 +110,35 @@ class HandshakeExaminer {
     return trial.verdict.findings.empty();
   }
 
-  bool Passes(const handshake::Trial& trial) {
+  bool HeadPasses(const handshake::Trial& trial) {
     if (!OpeningPasses(trial)) return false;
     for (const Id id : trial.verdict.exercised) verdict_.CountExercised(id);
-    const Trace& trace = trial.run->trace;
-    if (profile_.Has(Capability::kNoHeap) && trace.allocated == Moment{}) {
+    if (profile_.Has(Capability::kNoHeap) && trial.run->trace.allocated == Moment{}) {
       Report(kClause<Id::kX08, "used the heap">, trial, {}, "no allocation",
              "an allocation");
       return false;
     }
-    if (!trial.verdict.frames_follow) return true;
+    return true;
+  }
+
+  // The cuts of a head are left to the handshakes that have no compression.
+  void JudgeWithCompression(const handshake::Trial& own, FeatureSink hit_feature) {
+    if (!HeadPasses(own)) return;
+    if (auto refusal = deflate::ExamineRefusal(executor_, own)) {
+      return Add(*std::move(refusal), own);
+    }
+    if (!own.verdict.frames_follow) return;
+    for (library::Finding& cause :
+         deflate::ExamineFrames(executor_, own, verdict_, hit_feature)) {
+      Add(std::move(cause), own);
+    }
+  }
+
+  bool Passes(const handshake::Trial& trial) {
+    if (!HeadPasses(trial)) return false;
+    const Trace& trace = trial.run->trace;
+    // A library may take up an offer in one play and not in the next.
+    if (!trial.verdict.frames_follow || trace.compression) return true;
     if (!(profile_.is_exact ? ExactFramesPass(trial) : FramesPass(trial))) {
       return false;
     }
@@ -217,6 +241,7 @@ class HandshakeExaminer {
 Side PlayAndJudgeHandshake(const Executor& executor, const Scenario& scenario,
                            Verdict& verdict, FeatureSink hit_feature) {
   Script script = Expand(scenario);
+  BoundInflation(script, hit_feature ? 2 * kEngineFormBound : 4 * kLargeInputBound);
   if (!executor.profile().is_exact) {
     script = FitToLibrary(executor.profile(), std::move(script));
   }

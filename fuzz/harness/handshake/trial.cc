@@ -25,11 +25,13 @@ std::vector<std::string> AdvertisedVersions(const Executor& executor,
 
 Trial::Trial(const Executor& executor, Script script) {
   Trace trace = executor.Play(script, script.reads);
-  run = std::make_shared<Side>(Side{std::move(script), std::move(trace)});
+  const auto side = std::make_shared<Side>(Side{std::move(script), std::move(trace)});
+  run = side;
   if (!is_conclusive()) return;
   OpeningCase played =
       OpeningCase::Of(executor.profile(), run->script.settings, opening());
   verdict = JudgeOpening(played);
+  side->trace.compression = verdict.compression;
   const bool may_be_over_version =
       std::any_of(verdict.findings.begin(), verdict.findings.end(),
                   [](const library::Finding& of) {

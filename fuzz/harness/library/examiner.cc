@@ -15,12 +15,6 @@ namespace {
 
 using library::Finding;
 
-bool HasSignatureOf(std::span<const Finding> findings, const Finding& finding) {
-  return std::any_of(findings.begin(), findings.end(), [&](const Finding& of) {
-    return of.Signature() == finding.Signature();
-  });
-}
-
 // C-07. A library may use its freedoms differently under other cuts, so each
 // run is judged by itself. `shown` is what the script's own cuts have shown.
 void JudgeRecuts(const Executor& executor, const Script& script,
@@ -36,7 +30,7 @@ void JudgeRecuts(const Executor& executor, const Script& script,
       verdict.CountExercised(Id::kC07);
     }
     for (const Finding& symptom : trial.findings) {
-      if (HasSignatureOf(shown, symptom)) continue;
+      if (HasSignature(shown, symptom)) continue;
       if (auto cause =
               BlameOtherConnection(executor, other, symptom, once_clean)) {
         return verdict.AddIndependent(*std::move(cause));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/monitors/deflate/negotiation.h"
 #include "fuzz/monitors/handshake/demands.h"
 
 namespace wsfuzz::handshake {
@@ -19,13 +20,22 @@ std::string FaultOf(const Request& request) {
   return OffersTwice(request.head) ? "it offers a subprotocol twice" : "";
 }
 
-void JudgeFailure(const OpeningCase& played, const Response& response,
-                  Demands& demands) {
+void JudgeFailure(const OpeningCase& played, const http::Head& request,
+                  const Response& response, Demands& demands) {
   const http::Head& head = response.head;
   const bool is_bound =
       !head.is_odd() && (played.is_exact || !response.is_large());
+  const bool is_valid = is_bound && response.flaws.empty();
+  const bool has_bad_answer =
+      !deflate::ElementsOf(head).empty() && !deflate::Agreement(request, head);
+  if (is_valid && has_bad_answer) demands.Exercised(Id::kD03);
+  // A library need not support any answer.
+  const bool is_supported =
+      head.List(http::kExtensions).empty() ||
+      (played.is_exact && !has_bad_answer &&
+       deflate::IsInLowerCase(head.List(http::kExtensions)[0]));
   demands.RefusesWithCause(
-      response, is_bound && response.is_ordinary && response.flaws.empty(),
+      response, is_valid && response.is_ordinary && is_supported,
       kClause<Id::kH06, "valid response refused">);
   // Of any other response it may be waiting for a body.
   if (is_bound && response.HasMustFlaw() &&
@@ -61,6 +71,7 @@ void JudgeClient(const OpeningCase& played, OpeningVerdict& verdict) {
   const std::string fault = FaultOf(request);
   if (!demands.Make(fault.empty(), kClause<Id::kH05, "invalid request sent">,
                     "a valid request", Cat("one that is not, as ", fault)) ||
+      !deflate::JudgeOffers(request.head, demands) ||
       !demands.Make(
           request.head.rest.empty() || head.is_odd() || played.before.has_ended,
           kClause<Id::kH05, "sent before the response">,
@@ -77,11 +88,13 @@ void JudgeClient(const OpeningCase& played, OpeningVerdict& verdict) {
                              response.is_followed()))) {
     return;
   }
-  if (!played.after.opened) return JudgeFailure(played, response, demands);
+  if (!played.after.opened) return JudgeFailure(played, request.head, response, demands);
   demands.AcceptsNoFlaw(response);
   if (head.is_odd() || !response.flaws.empty()) return;
   demands.ReportsSubprotocol(head);
-  verdict.frames_follow = !head.Has(http::kExtensions) &&
+  deflate::JudgeAcceptedAnswer(request.head, head, demands);
+  verdict.compression = deflate::Agreement(request.head, head);
+  verdict.frames_follow = (!head.Has(http::kExtensions) || verdict.compression) &&
                           (played.reports_subprotocol || response.is_ordinary);
 }
 

@@ -274,7 +274,7 @@ Response::Response(const OpeningCase& played, const http::Head& request)
       played.is_exact ||
       (has_reason &&
        HasOnly(head, {http::kUpgrade, http::kConnection, http::kAccept,
-                      http::kProtocol}) &&
+                      http::kProtocol, http::kExtensions}) &&
        (head.Has(http::kProtocol) || request.List(http::kProtocol).empty()));
 }
 

@@ -31,6 +31,7 @@ struct OpeningCase {
   Observation after;
   bool is_exact = false;
   bool is_admitted = true;
+  bool compresses = false;  // Its application has turned that on.
   bool reports_subprotocol = true;
   std::optional<uint64_t> head_limit;
   // The versions besides 13 that its refusals advertise.
@@ -43,8 +44,10 @@ struct OpeningVerdict {
   std::vector<Id> exercised;
   // The clauses of the flaws in the peer's head.
   std::vector<std::string_view> flaws;
-  // It opened on a valid head, and so must read what follows as plain frames.
+  // It opened on a valid head, and so must read what follows as frames: plain
+  // ones, unless compression is agreed.
   bool frames_follow = false;
+  std::optional<deflate::Parameters> compression;
 };
 
 OpeningVerdict JudgeOpening(const OpeningCase& played);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/monitors/deflate/negotiation.h"
 #include "fuzz/monitors/handshake/demands.h"
 #include "fuzz/protocol/handshake_key.h"
 
@@ -75,7 +76,7 @@ class ServerJudge {
     const std::vector<std::string_view> named = answer_.Values(http::kProtocol);
     const std::vector<std::string>& own = played_.application.subprotocols;
     return Lists(request_.head, http::kVersion, "13") &&
-           !answer_.Has(http::kExtensions) &&
+           (!answer_.Has(http::kExtensions) || verdict_.compression) &&
            (played_.reports_subprotocol ||
             std::equal(named.begin(), named.end(), own.begin(), own.end()));
   }
@@ -166,7 +167,14 @@ class ServerJudge {
              kClause<Id::kH08, "unoffered extension named">,
              "only extensions that were offered", request.is_odd());
     if (request.Has(http::kProtocol)) demands_.Exercised(Id::kH07);
-    if (request.Has(http::kExtensions)) demands_.Exercised(Id::kH08);
+    if (!request.Has(http::kExtensions)) return;
+    demands_.Exercised(Id::kH08);
+    if (is_bad || request.is_odd() || HasBadExtensions(request) ||
+        NamesUnofferedExtension(answer_, request)) {
+      return;
+    }
+    deflate::JudgeAnswer(played_, request, answer_, demands_);
+    verdict_.compression = deflate::Agreement(request, answer_);
   }
 
   void JudgeRefusal() {

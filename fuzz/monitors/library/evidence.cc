@@ -1,6 +1,7 @@
 // A property counts as exercised only where its condition arose and the answer
 // could have been wrong.
 
+#include "fuzz/monitors/deflate/messages.h"
 #include "fuzz/monitors/library/demands.h"
 
 namespace wsfuzz::library {
@@ -66,7 +67,13 @@ void CountEvidence(const Case& now, Verdict& verdict) {
     for (const PlacedFrame& frame : now.sure) CountPassed(now, frame, verdict);
     count(Id::kS05, now.sure_close && after.is_idle());
   }
-  if (const std::optional<Id> rule = SoleCause(now)) count(*rule, true);
+  const std::optional<Id> rule = SoleCause(now);
+  if (rule) count(*rule, true);
+  if (now.run.trace().compression) {
+    deflate::CountDeflateEvidence(now, verdict);
+    count(Id::kD04, rule == Id::kF07 && now.last->header.rsv == kRsv1);
+    count(Id::kD09, rule == Id::kM08 && now.Examined().back().compressed);
+  }
 
   // A library that checks no state gets nothing once it has reported an end.
   const bool checks_state = now.Has(Capability::kChecksState);

@@ -22,6 +22,12 @@ void Finding::Rename(const Clause& cause, const Profile& profile,
   level = LevelOf(cause.grade, profile);
 }
 
+bool HasSignature(std::span<const Finding> findings, const Finding& finding) {
+  return std::any_of(findings.begin(), findings.end(), [&](const Finding& of) {
+    return of.id == finding.id && of.clause == finding.clause;
+  });
+}
+
 RequirementLevel LevelOf(Grade grade, const Profile& profile) {
   const bool is_must = grade == Grade::kMust ||
                        (grade == Grade::kMustIfAppAnswersPings &&

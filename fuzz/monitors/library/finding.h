@@ -4,6 +4,7 @@
 #define WSFUZZ_FUZZ_MONITORS_LIBRARY_FINDING_H_
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -45,6 +46,8 @@ struct Finding : Violation {
               std::initializer_list<Alias::Kind> kinds = {
                   Alias::Kind::kFormer});
 };
+
+bool HasSignature(std::span<const Finding> findings, const Finding& finding);
 
 RequirementLevel LevelOf(Grade grade, const Profile& profile);
 

@@ -3,16 +3,11 @@
 #include <algorithm>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/monitors/deflate/messages.h"
 #include "fuzz/monitors/library/demands.h"
 
 namespace wsfuzz::library {
 namespace {
-
-bool HasSignature(std::span<const Finding> findings, const Finding& finding) {
-  return std::any_of(findings.begin(), findings.end(), [&](const Finding& of) {
-    return of.id == finding.id && of.clause == finding.clause;
-  });
-}
 
 // Makes the demands of one level, turn by turn.
 class LevelJudge {
@@ -21,8 +16,9 @@ class LevelJudge {
       : profile_(profile), level_(level), run_(run) {}
 
   std::vector<Finding> Run(Verdict* evidence) && {
+    const deflate::JudgedPart judged(run_, level_);
     run_.ForEach([&](const Turn& turn) {
-      if (is_garbled_) return;
+      if (is_garbled_ || !judged.Has(turn)) return;
       const Case now(profile_, level_, run_, turn, standing_);
       const size_t count = findings_.size();
       Judge(now);
@@ -156,13 +152,8 @@ void AddStrict(const Profile& profile, Finding strict,
   findings.push_back(std::move(strict));
 }
 
-}  // namespace
-
-std::vector<Finding> JudgeConnection(const Profile& profile,
-                                     const Script& script,
-                                     std::span<const Reads> reads,
-                                     const Trace& trace, Verdict& verdict) {
-  const Turns run(script, reads, trace);
+std::vector<Finding> JudgeTurns(const Profile& profile, const Turns& run,
+                                Verdict& verdict) {
   std::vector<Finding> strict =
       LevelJudge(profile, RequirementLevel::kStrict, run).Run(&verdict);
   // What is allowed strictly is proved to be allowed at the MUST level.
@@ -173,6 +164,19 @@ std::vector<Finding> JudgeConnection(const Profile& profile,
   for (Finding& finding : strict) {
     AddStrict(profile, std::move(finding), findings);
   }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> JudgeConnection(const Profile& profile,
+                                     const Script& script,
+                                     std::span<const Reads> reads,
+                                     const Trace& trace, Verdict& verdict) {
+  const Turns run(script, reads, trace);
+  if (deflate::IsTurnedDown(run)) return {};
+  std::vector<Finding> findings = JudgeTurns(profile, run, verdict);
+  if (trace.compression) deflate::JudgeUnsound(profile, run, findings, verdict);
   return findings;
 }
 

@@ -111,6 +111,10 @@ bool BindsReceiver(Id rule) {
 
 ByteView PlacedFrame::message() const {
   if (StartsMessage(header.opcode) || earlier_data.empty()) return payload;
+  // A malformed continuation of a compressed message lies in another pool.
+  if (earlier_data.data() + earlier_data.size() != payload.data()) {
+    return earlier_data;
+  }
   return {earlier_data.data(), earlier_data.size() + payload.size()};
 }
 
@@ -143,7 +147,7 @@ bool PlacedFrame::ReachesLimit(LimitCounting counting) const {
 
 bool PlacedFrame::MustPass(LimitCounting counting) const {
   return whole() && breaches.empty() && !follows_bad_text &&
-         !ReachesLimit(counting) &&
+         (!compressed || compressed->is_sound) && !ReachesLimit(counting) &&
          !(is_close() && IsDisputedCloseCode(close_code()));
 }
 
@@ -178,22 +182,38 @@ bool PlacedFrame::Fits(uint16_t code) const {
   }
 }
 
-PlacedFrames::PlacedFrames(ByteView wire, Role receiver, uint64_t limit) {
+PlacedFrames::PlacedFrames(ByteView wire, Role receiver, uint64_t limit,
+                           const std::optional<deflate::Window>& window)
+    : inflater_(window.value_or(deflate::Window{})) {
   if (wire.empty()) return;
   // The frames point into the two pools, which must therefore never move.
   data_.reserve(wire.size());
   control_data_.reserve(wire.size());
   frames_.reserve(8);
-  FrameJudge judge(receiver);
-  bool is_sound = true;
+  std::vector<size_t> firsts;
   for (size_t start = 0; start < wire.size(); start = frames_.back().end) {
     ByteCursor rest(wire.subspan(start));
-    const auto [header, masked, is_whole] = TakeFrame(rest);
+    auto [header, masked, is_whole] = TakeFrame(rest);
+    if (window && StartsMessage(header.opcode) && (header.rsv & kRsv1) != 0) {
+      header.rsv ^= kRsv1;
+      firsts.push_back(frames_.size());
+    }
     Bytes& pool = IsControl(header.opcode) ? control_data_ : data_;
     AppendMasked(pool, masked, header.key);
-    PlacedFrame& frame = frames_.emplace_back(
-        PlacedFrame{header, start, FrameEnd(wire, start, header),
-                    ByteView(pool).last(masked.size()), limit});
+    frames_.push_back({header, start, FrameEnd(wire, start, header),
+                       ByteView(pool).last(masked.size()), limit});
+  }
+  Judge(receiver);
+  if (firsts.empty()) return;
+  Inflate(firsts);
+  Judge(receiver);
+}
+
+void PlacedFrames::Judge(Role receiver) {
+  FrameJudge judge(receiver);
+  bool is_sound = true;
+  for (PlacedFrame& frame : frames_) {
+    frame.breaches.clear();
     if (is_sound) {
       judge.Judge(frame);
       is_sound = !frame.IsMalformed();

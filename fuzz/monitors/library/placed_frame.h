@@ -10,6 +10,7 @@
 
 #include "fuzz/monitors/header_rules.h"
 #include "fuzz/monitors/stream.h"
+#include "fuzz/protocol/inflater.h"
 #include "fuzz/trace/profile.h"
 
 namespace wsfuzz::library {
@@ -20,6 +21,23 @@ inline constexpr LimitCounting kAnyCounting{true, true, true};
 // A code with which a library may tell of a failure.
 bool IsFailureCode(uint16_t code);
 
+struct PlacedFrame;
+
+// Spec/Library/Deflate says the same of these.
+struct CompressedMessage {
+  const PlacedFrame* first = nullptr;
+  const PlacedFrame* last = nullptr;  // So far.
+  bool is_finished = false;
+  bool has_empty_fragment = false;
+  deflate::Inflation inflation;
+  ByteView inflated;
+  // Every library must read it as the plain message that it inflates to. It
+  // need not if there is a trouble, or if it may bound the compressed size.
+  bool is_sound = false;
+};
+
+// A sound compressed message is placed as a plain one, with all its inflated
+// bytes in its first frame. So a fault in them may be seen early or late.
 struct PlacedFrame {
   Header header;  // Bytes that never come are read as zeros.
   size_t start = 0;
@@ -32,6 +50,8 @@ struct PlacedFrame {
   ByteView earlier_data;
   bool follows_bad_text = false;
   bool follows_control = false;
+
+  const CompressedMessage* compressed = nullptr;  // That it is a frame of.
 
   // Each rule that it breaks. A rule is its statement, so a short Ping with a
   // long form of its length breaks F-09 and not C-02.
@@ -68,13 +88,28 @@ bool BindsReceiver(Id rule);
 // a malformed one only Closes are judged. They point into this object.
 class PlacedFrames {
  public:
-  PlacedFrames(ByteView wire, Role receiver, uint64_t limit);
+  // With a `window`, RSV1 starts a compressed message.
+  PlacedFrames(ByteView wire, Role receiver, uint64_t limit,
+               const std::optional<deflate::Window>& window = std::nullopt);
   PlacedFrames(const PlacedFrames&) = delete;
   PlacedFrames& operator=(const PlacedFrames&) = delete;
 
   std::span<const PlacedFrame> all() const { return frames_; }
+  // They end with the first that is not sound, from which on no frame is judged.
+  std::span<const CompressedMessage> compressed() const { return compressed_; }
+  const CompressedMessage* unsound() const {
+    return compressed_.empty() || compressed_.back().is_sound
+               ? nullptr
+               : &compressed_.back();
+  }
 
  private:
+  void Judge(Role receiver);
+  void Inflate(std::span<const size_t> firsts);
+  CompressedMessage InflateFrom(size_t first);
+
+  deflate::Inflater inflater_;
+  std::vector<CompressedMessage> compressed_;
   Bytes data_;
   Bytes control_data_;
   std::vector<PlacedFrame> frames_;

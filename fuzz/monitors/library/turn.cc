@@ -45,8 +45,10 @@ Turns::Turns(const Script& script, std::span<const Reads> reads,
     : script_(script),
       reads_(reads),
       trace_(trace),
-      received_(script.wire, script.settings.role, script.settings.limit),
-      sent_(trace.sent(), Peer(script.settings.role), UINT64_MAX) {}
+      received_(script.wire, script.settings.role, script.settings.limit,
+ WindowOf(Peer(script.settings.role), trace)),
+      sent_(trace.sent(), Peer(script.settings.role), UINT64_MAX,
+ WindowOf(script.settings.role, trace)) {}
 
 void Turns::ForEach(const std::function<void(const Turn&)>& visit) const {
   std::span<const Record> records = trace_.records();
@@ -64,6 +66,7 @@ void Turns::ForEach(const std::function<void(const Turn&)>& visit) const {
     for (const Record& record : turn.records) {
       if (record.event == Event::kSent) written += record.data_size;
     }
+    turn.written = written;
     turn.sent = TakeFrames(outgoing, written, turn.sent_in_part);
     const auto holds = [&](const std::optional<Moment>& moment) {
       return moment && previous < moment && *moment <= turn.end;

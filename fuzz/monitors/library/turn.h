@@ -30,6 +30,7 @@ struct Turn {
   // The frames written, and the one that was written only in part.
   std::span<const PlacedFrame> sent;
   const PlacedFrame* sent_in_part = nullptr;
+  size_t written = 0;  // By its end.
   bool has_stalled = false;
   bool has_allocated = false;
 
@@ -50,6 +51,8 @@ class Turns {
   const Trace& trace() const { return trace_; }
   std::span<const PlacedFrame> received() const { return received_.all(); }
   std::span<const PlacedFrame> sent() const { return sent_.all(); }
+  const PlacedFrames& incoming() const { return received_; }
+  const PlacedFrames& outgoing() const { return sent_; }
 
  private:
   const Script& script_;

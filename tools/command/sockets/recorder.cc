@@ -12,26 +12,43 @@ namespace {
 using library::PlacedFrame;
 
 // A large message takes a slow program seconds to unmask and to validate.
-absl::Duration TimeForWork(const Script& script, const Waiting& waiting) {
-  return 2 * waiting.patience + absl::Microseconds(script.wire.size());
+absl::Duration TimeForWork(size_t size, const Waiting& waiting) {
+  return 2 * waiting.patience + absl::Microseconds(size);
+}
+
+size_t InflatedSizeOf(const library::PlacedFrames& frames) {
+  size_t size = 0;
+  for (const library::CompressedMessage& message : frames.compressed()) {
+    size += static_cast<size_t>(deflate::InflatedSize(message.inflation.blocks));
+  }
+  return size;
+}
+
+Trace StartOfTrace(const Handover& handover) {
+  Trace trace;
+  trace.compression = handover.compression;
+  return trace;
 }
 
 class Recorder {
  public:
   Recorder(const Profile& profile, const Script& script, Connection& connection,
-           const ProcessWatch& watch, const Waiting& waiting, size_t joined)
+           const ProcessWatch& watch, const Waiting& waiting, const Handover& handover)
       : profile_(profile),
         script_(script),
         connection_(connection),
         waiting_(waiting),
-        joined_(joined),
+        joined_(handover.joined),
         is_watched_(!watch.empty()),
-        conversation_(connection, watch, TimeForWork(script, waiting)),
-        whole_play_(watch, 15 * TimeForWork(script, waiting)),
-        frames_(script.wire, script.settings.role, script.settings.limit),
+        trace_(StartOfTrace(handover)),
+        frames_(script.wire, script.settings.role, script.settings.limit,
+                WindowOf(Peer(script.settings.role), trace_)),
+        size_(script.wire.size() + InflatedSizeOf(frames_)),
+        conversation_(connection, watch, TimeForWork(size_, waiting)),
+        whole_play_(watch, 15 * TimeForWork(size_, waiting)),
         coming_(frames_.all()) {
     // An echo in fragments of one byte is seven times as long.
-    connection.most_received += 8 * script.wire.size();
+    connection.most_received += 8 * size_;
     for (const PlacedFrame& frame : coming_) {
       if (frame.is_close() || !frame.MustPass(library::kAnyCounting)) {
         stop_ = std::min(stop_, frame.end);
@@ -200,13 +217,14 @@ class Recorder {
   const Waiting& waiting_;
   const size_t joined_;
   const bool is_watched_;
+  Trace trace_;
+  const library::PlacedFrames frames_;
+  const size_t size_;  // Of the wire, and of what it inflates to.
   Conversation conversation_;
   Allowance whole_play_;
-  const library::PlacedFrames frames_;
   std::span<const PlacedFrame> coming_;  // Those that are not yet all sent.
   size_t stop_ = kNever;  // The end of the first at which it may end.
   size_t offset_ = 0;
-  Trace trace_;
   bool has_sent_close_ = false;
 };
 
@@ -214,8 +232,8 @@ class Recorder {
 
 Recording PlayOnce(const Profile& profile, const Script& script,
                    Connection& connection, const ProcessWatch& watch,
-                   const Waiting& waiting, size_t joined) {
-  return Recorder(profile, script, connection, watch, waiting, joined).Run();
+                   const Waiting& waiting, const Handover& handover) {
+  return Recorder(profile, script, connection, watch, waiting, handover).Run();
 }
 
 std::vector<library::Finding> FindingsIn(const Profile& profile,

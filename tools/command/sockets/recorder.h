@@ -35,10 +35,15 @@ struct Recording {
   bool has_frames = true;
 };
 
-// The first `joined` bytes have been sent already, with the head.
+// What a handshake leaves to the frames.
+struct Handover {
+  size_t joined = 0;  // So many bytes have been sent already, with the head.
+  std::optional<deflate::Parameters> compression;
+};
+
 Recording PlayOnce(const Profile& profile, const Script& script,
                    Connection& connection, const ProcessWatch& watch,
-                   const Waiting& waiting, size_t joined);
+                   const Waiting& waiting, const Handover& handover);
 
 std::vector<library::Finding> FindingsIn(const Profile& profile,
                                          const Script& script,

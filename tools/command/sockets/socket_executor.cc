@@ -13,7 +13,7 @@ using library::Finding;
 // What it sent is wrong whenever it was sent.
 bool IsTimeless(const Finding& finding) {
   constexpr Id kOfSentFrames[] = {Id::kM03, Id::kM06, Id::kS03,
-                                  Id::kX01, Id::kX05, Id::kX06};
+                                  Id::kX01, Id::kX05, Id::kX06, Id::kD05, Id::kD07, Id::kD08, Id::kD12};
   return std::count(std::begin(kOfSentFrames), std::end(kOfSentFrames),
                     finding.id) > 0 &&
          finding.clause != "frame sent in part";
@@ -47,9 +47,10 @@ Ending EndingOf(const Trace& trace, Role sender) {
 
 // A lawful cause of that ending which the judge cannot know of, or nothing.
 std::string_view ExcuseFor(const Profile& profile, const Script& script,
-                           const Ending& ending, bool was_reset) {
+                           const Ending& ending, const Recording& recording) {
   const library::PlacedFrames frames(script.wire, script.settings.role,
-                                     script.settings.limit);
+                                     script.settings.limit,
+                                     WindowOf(Peer(script.settings.role), recording.trace));
   // Servers guard against floods, and then drop the connection or name policy.
   constexpr size_t kManyFrames = 32;
   constexpr uint16_t kOfPolicy[] = {kAbnormalClosure, 1008, kMessageTooBig,
@@ -63,14 +64,16 @@ std::string_view ExcuseFor(const Profile& profile, const Script& script,
       return "it may limit how many frames it takes";
     }
     if (frame.is_close()) {
-      return was_reset && frame.end < ending.offset
+      return recording.was_reset && frame.end < ending.offset
                  ? "its reset over unread bytes may have destroyed its Close"
                  : "";
     }
     if (IsControl(frame.header.opcode)) continue;
     if (ending.code == kMessageTooBig && !profile.Has(Capability::kLimit) &&
-        SaturatingAdd(frame.earlier_data.size(), frame.header.length) >
-            kLongestControlPayload) {
+        (SaturatingAdd(frame.earlier_data.size(), frame.header.length) >
+             kLongestControlPayload ||
+         (frame.compressed && frame.end - frame.compressed->first->start >
+                                  kLongestControlPayload))) {
       return "the message is too large for it, and no --limit is given";
     }
     if (!profile.echoes && frame.ends_message() && frame.end <= ending.offset &&
@@ -95,7 +98,7 @@ std::vector<Finding> UnexcusedFindings(const Profile& profile,
                of.symptom != library::Symptom::kAccepted;
       });
   const std::string_view excuse =
-      is_over_ending ? ExcuseFor(profile, script, ending, recording.was_reset)
+      is_over_ending ? ExcuseFor(profile, script, ending, recording)
                      : "";
   if (excuse.empty()) return findings;
   trace.inconclusive = {StartOfRead(script, ending.offset), Cat(excuse)};
@@ -111,10 +114,32 @@ absl::StatusOr<SocketExecutor> SocketExecutor::For(
   ASSIGN_OR_RETURN(Connection connection, running.Connect(hang_time));
   ASSIGN_OR_RETURN(executor.habits_, Probe(running, connection));
   running.HangUp(std::move(connection));
-  const absl::Status again = executor.ConnectAhead(hang_time);
+  absl::Status again = executor.ConnectAhead(hang_time);
+  if (again.ok()) again = executor.ProbeCompression(hang_time);
   // A crash over so plain an exchange will show in the first scenario too.
   if (!absl::IsAborted(again)) RETURN_IF_ERROR(again);
   return executor;
+}
+
+// A server is asked as browsers ask, and then with no parameter.
+absl::Status SocketExecutor::ProbeCompression(absl::Duration hang_time) {
+  if (!profile().Has(Capability::kHandshake)) return absl::OkStatus();
+  const Role role = program_->url().role;
+  for (const uint8_t bits : {deflate::kMostBits, uint8_t{0}}) {
+    const Script offer{{.target = ConnectionTarget(role),
+                        .role = role,
+                        .handshake = Handshake{.deflate = {{.client = {.bits = bits}}}}}};
+    const Signatures none;
+    ASSIGN_OR_RETURN(const Recording recording,
+                     PlayOnNext(offer, {program_->patience(), program_->patience(), false, none},
+                                hang_time));
+    const std::string written = recording.trace.opening->After().written;
+    if (!deflate::ElementsOf(http::FinalResponse(written)).empty()) {
+      habits_.profile.capabilities.Add(Capability::kDeflate);
+      break;
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status SocketExecutor::ConnectAhead(absl::Duration hang_time,
@@ -140,15 +165,17 @@ absl::Duration SocketExecutor::UsualWait() const {
 }
 
 Recording SocketExecutor::PlayFrames(const Script& script,
-                                     const Waiting& waiting, size_t joined) {
+                                     const Waiting& waiting, const Handover& handover) {
   Recording recording;
-  if (next_->is_over() && joined == 0) {
+  if (handover.compression && habits_.greetings > 0) {
+    recording.trace.inconclusive = {0, "its greeting is part of its window"};
+  } else if (next_->is_over() && handover.joined == 0) {
     recording.trace.inconclusive = {0, "the connection ended before its time"};
   } else if (!SkipGreetings(*program_, habits_, *next_)) {
     recording.trace.inconclusive = {0, "its greeting did not come"};
   } else {
     recording =
-        PlayOnce(profile(), script, *next_, program_->watch(), waiting, joined);
+        PlayOnce(profile(), script, *next_, program_->watch(), waiting, handover);
   }
   return recording;
 }
@@ -162,7 +189,7 @@ Recording SocketExecutor::PlayFromHandshake(const Script& script,
   if (verdict.frames_follow && verdict.findings.empty()) {
     program_->Follow(*next_);
     recording = PlayFrames(script, waiting,
-                           opening.received.size() - opening.head_size());
+                           {opening.received.size() - opening.head_size(), verdict.compression});
   }
   // With frames behind the head, a client's opening is only presumed.
   if (!opening.After().opened ||
@@ -188,7 +215,7 @@ absl::StatusOr<Recording> SocketExecutor::PlayOnNext(const Script& script,
   has_played_ = true;
   next_->Receive();
   Recording recording = has_handshake ? PlayFromHandshake(script, waiting)
-                                      : PlayFrames(script, waiting, 0);
+                                      : PlayFrames(script, waiting, {});
   has_been_late_ |= recording.lateness > absl::ZeroDuration();
   // One slow answer must not slow down all the plays that follow.
   recent_lateness_ =

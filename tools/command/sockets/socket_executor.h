@@ -35,10 +35,11 @@ class SocketExecutor {
                                        absl::Duration hang_time);
   Recording PlayFromHandshake(const Script& script, const Waiting& waiting);
   Recording PlayFrames(const Script& script, const Waiting& waiting,
-                       size_t joined);
+                       const Handover& handover);
   absl::Status ConnectAhead(
       absl::Duration hang_time,
       RunningProgram::Stage stage = RunningProgram::Stage::kUpgraded);
+  absl::Status ProbeCompression(absl::Duration hang_time);
   absl::Duration UsualWait() const;
 
   std::unique_ptr<RunningProgram> program_;
