@@ -41,6 +41,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(tools/cmake/flags.cmake)
+if(WSFUZZ_BUILD_FUZZERS OR WSFUZZ_BUILD_COMMAND OR WSFUZZ_BUILD_BENCHMARKS
+   OR WSFUZZ_BUILD_ECHO OR WSFUZZ_BUILD_PACKAGE OR WSFUZZ_BUILD_TESTS)
+  include(tools/cmake/zlib.cmake)
+endif()
 if(WSFUZZ_BUILD_TESTS)
   enable_testing()
   include(tools/cmake/testing.cmake)

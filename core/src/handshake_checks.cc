@@ -104,14 +104,22 @@ std::string_view ChooseSubprotocol(const Request& request,
 }
 
 Rule CheckResponse(Response& response, std::string_view key,
-                   std::span<const std::string_view> offered) {
+                   std::span<const std::string_view> offered,
+                   const std::optional<DeflateParameters>& deflate) {
   if (response.status != 101) return Rule::kInvalidResponse;  // H-06
   KnownFields known;
   if (!GatherFields(response.fields, known)) {
     return Rule::kMalformedHead;  // H-10
   }
   if (!ConfirmsUpgrade(known, key)) return Rule::kInvalidResponse;
-  if (known.extensions.count != 0) return Rule::kInvalidExtension;  // H-08
+
+  response.deflate.reset();
+  if (known.extensions.count != 0) {
+    if (!deflate) return Rule::kInvalidExtension;  // H-08
+    const Rule rule =
+        CheckDeflateAnswer(known.extension_list, *deflate, response.deflate);
+    if (rule != Rule::kNone) return rule;
+  }
 
   response.subprotocol = {};
   if (known.subprotocols.count == 0) return Rule::kNone;

@@ -33,6 +33,7 @@ bool AreDistinctTokens(std::span<const std::string_view> names) {
 
 // H-13
 bool MayOffer(const Offer& offer) {
+  if (offer.deflate && !IsValid(*offer.deflate)) return false;
   if (!IsPath(offer.path)) return false;
   if (!IsHost(offer.host)) return false;
   if (!IsVisibleAscii(offer.origin)) return false;
@@ -70,11 +71,16 @@ SendResult ClientHandshake::SendRequest(const Offer& offer, const Nonce& nonce,
       before_name = ", ";
     }
     if (!offer.subprotocols.empty()) put(kCrlf);
+    if (offer.deflate) {
+      put("Sec-WebSocket-Extensions: ", DeflateOffer(*offer.deflate).view(),
+          kCrlf);
+    }
   };
   const SendResult result = WriteHead(lines, offer.fields, output);
   if (result.status != SendStatus::kSent) return result;
   key_ = key;
   offered_ = offer.subprotocols;
+  deflate_offer_ = offer.deflate;
   state_ = HandshakeState::kReading;
   return result;
 }
@@ -88,7 +94,7 @@ HandshakeEvent ClientHandshake::Receive(std::span<const uint8_t> input) {
   if (ends_head) {
     response_.status = ParseStatusLine(reader_.StartLine());
     if (response_.status != 0) response_.fields = reader_.FieldLines();
-    rule = CheckResponse(response_, key_.view(), offered_);
+    rule = CheckResponse(response_, key_.view(), offered_, deflate_offer_);
   }
   if (rule != Rule::kNone) {
     state_ = HandshakeState::kClosed;

@@ -92,6 +92,11 @@ SendResult ServerHandshake::Accept(const Acceptance& acceptance,
   if (!subprotocol.empty() && !request_.subprotocols.Contains(subprotocol)) {
     return {SendStatus::kInvalidHead};  // H-07
   }
+  std::optional<DeflateParameters> agreed;
+  if (acceptance.deflate) {
+    if (!IsValid(*acceptance.deflate)) return {SendStatus::kInvalidHead};
+    agreed = NegotiateDeflate(request_.extensions, *acceptance.deflate);
+  }
   const AcceptValue accept = AcceptValueFor(request_.key);
   const auto lines = [&](auto put) {  // H-04
     put("HTTP/1.1 101 Switching Protocols\r\n"
@@ -101,9 +106,14 @@ SendResult ServerHandshake::Accept(const Acceptance& acceptance,
     if (!subprotocol.empty()) {
       put("Sec-WebSocket-Protocol: ", subprotocol, kCrlf);
     }
+    if (agreed) {
+      put("Sec-WebSocket-Extensions: ", DeflateAnswer(*agreed).view(), kCrlf);
+    }
   };
   const SendResult result = WriteHead(lines, acceptance.fields, output);
-  if (result.status == SendStatus::kSent) state_ = HandshakeState::kOpen;
+  if (result.status != SendStatus::kSent) return result;
+  deflate_ = agreed;
+  state_ = HandshakeState::kOpen;
   return result;
 }
 

@@ -55,6 +55,16 @@ const char* RuleId(Rule rule) {
       return "H-12";
     case Rule::kInvalidHeadString:
       return "H-13";
+    case Rule::kInvalidDeflateAnswer:
+      return "D-03";
+    case Rule::kMisplacedRsv1:
+      return "D-04";
+    case Rule::kInvalidInflatedText:
+      return "D-09";
+    case Rule::kInflatedTooBig:
+      return "D-10";
+    case Rule::kCorruptStream:
+      return "D-13";
     case Rule::kNone:
       break;
   }
@@ -62,6 +72,8 @@ const char* RuleId(Rule rule) {
 }
 
 uint16_t CloseCodeFor(Rule rule) {
+  if (rule == Rule::kInflatedTooBig) return kCloseTooBig;
+  if (rule == Rule::kInvalidInflatedText) return kCloseInvalidText;
   if (rule == Rule::kMessageTooBig) return kCloseTooBig;
   if (rule == Rule::kInvalidUtf8) return kCloseInvalidText;
   return kCloseProtocolError;

@@ -11,6 +11,7 @@ namespace wsfuzz::core {
 // Byte 0.
 inline constexpr uint8_t kFinBit = 0x80;
 inline constexpr uint8_t kRsvBits = 0x70;
+inline constexpr uint8_t kRsv1Bit = 0x40;
 inline constexpr uint8_t kOpcodeBits = 0x0F;
 
 // Byte 1. Two of its lengths announce a longer field.

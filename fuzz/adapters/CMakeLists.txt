@@ -1,7 +1,7 @@
 add_library(wsfuzz_core_adapter STATIC
-  core/adapter.cc core/handshake_adapter.cc)
+  core/adapter.cc core/compression.cc core/handshake_adapter.cc)
 target_link_libraries(wsfuzz_core_adapter
-  PUBLIC wsfuzz_core wsfuzz_endpoint_interface
+  PUBLIC wsfuzz_core wsfuzz_zlib wsfuzz_endpoint_interface
   PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
 set_target_properties(wsfuzz_core_adapter PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
@@ -9,6 +9,7 @@ if(NOT WSFUZZ_BUILD_FUZZERS)
   return()
 endif()
 target_compile_options(wsfuzz_core PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
+target_compile_options(wsfuzz_zlib PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 
 # No peer is built unless it is asked for, so its library need not be installed

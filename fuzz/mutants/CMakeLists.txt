@@ -1,8 +1,9 @@
 # Each ID/NAME.patch gives a target mutant_NAME, which makes bin/mutant_NAME.so.
 
 # A mutant takes the units that its patch leaves alone from the real libraries.
-set_target_properties(wsfuzz_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-set(core_libraries wsfuzz_core_adapter wsfuzz_core)
+set_target_properties(wsfuzz_core wsfuzz_zlib PROPERTIES
+  POSITION_INDEPENDENT_CODE ON)
+set(core_libraries wsfuzz_core_adapter wsfuzz_zlib wsfuzz_core)
 
 set(starter ${PROJECT_SOURCE_DIR}/tools/starter/files)
 add_library(wsfuzz_starter STATIC EXCLUDE_FROM_ALL

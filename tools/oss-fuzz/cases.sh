@@ -6,7 +6,7 @@ all_cases=(address undefined memory coverage introspector afl libc++)
 if [[ $(uname -m) == x86_64 ]]; then all_cases+=(i386); fi
 
 # Beyond a compiler and CMake.
-packages_of_every_case=(binutils googletest libgmp-dev ninja-build zip)
+packages_of_every_case=(binutils googletest libgmp-dev ninja-build zip zlib1g-dev)
 
 packages_of_case() {
   echo "${packages_of_every_case[@]}"
@@ -15,7 +15,7 @@ packages_of_case() {
     afl) echo afl++ ;;
     coverage) echo llvm ;;
     introspector) echo llvm 'binutils-gold|binutils' ;;
-    i386) echo g++-multilib ;;
+    i386) echo g++-multilib lib32z1-dev ;;
     libc++) echo libc++-dev libc++abi-dev ;;
   esac
 }

@@ -9,5 +9,8 @@ source "$root/tools/setup/lean.sh"
 # shellcheck source=tools/oss-fuzz/cases.sh
 source "$root/tools/oss-fuzz/cases.sh"
 
-install_packages "${packages_of_every_case[@]}"
+# One image serves every architecture.
+packages=("${packages_of_every_case[@]}")
+if [[ $(uname -m) == x86_64 ]]; then packages+=(lib32z1-dev); fi
+install_packages "${packages[@]}"
 ensure_lake "$root" >/dev/null

@@ -1,4 +1,4 @@
-# Installs the core, the endpoint's header, and their CMake package.
+# Installs the core, its codec, the endpoint's header, and their CMake package.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -18,3 +18,11 @@ install(FILES ${version_file} ${CMAKE_CURRENT_LIST_DIR}/wsfuzzConfig.cmake
         DESTINATION ${package_folder})
 install(EXPORT wsfuzz NAMESPACE wsfuzz:: FILE wsfuzzTargets.cmake
         DESTINATION ${package_folder})
+
+# In a file of its own, so that a project without zlib can still find the rest.
+if(TARGET wsfuzz_zlib)
+  set_target_properties(wsfuzz_zlib PROPERTIES EXPORT_NAME zlib)
+  install(TARGETS wsfuzz_zlib EXPORT wsfuzz_zlib)
+  install(EXPORT wsfuzz_zlib NAMESPACE wsfuzz:: FILE wsfuzzZlibTargets.cmake
+          DESTINATION ${package_folder})
+endif()

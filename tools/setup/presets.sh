@@ -5,7 +5,7 @@ uses_model() { [[ $1 == address || $1 == afl || $1 == lint ]]; }
 
 # Prints the packages of a preset, as install_packages takes them.
 packages_of_preset() {
-  echo clang cmake ninja-build
+  echo clang cmake ninja-build zlib1g-dev
   case $1 in
     command) echo libabsl-dev libarchive-dev libcli11-dev libpcap-dev nlohmann-json3-dev ;;
     bench)
@@ -23,7 +23,7 @@ packages_of_preset() {
     *) echo 'libclang-rt-dev|clang' binutils llvm patch ;;
   esac
   case $1 in afl*) echo afl++ ;; esac
-  case $1 in *i386) echo g++-multilib ;; esac
+  case $1 in *i386) echo g++-multilib lib32z1-dev ;; esac
   if uses_model "$1"; then echo libgmp-dev; fi
 }
 

@@ -6,9 +6,11 @@
 #include <optional>
 #include <span>
 
+#include "compression.h"
 #include "handshake_adapter.h"
 #include "host.h"
 #include "wsfuzz/core/connection.h"
+#include "wsfuzz/core/deflate_connection.h"
 #include "wsfuzz/core/frame_decoder.h"
 #include "wsfuzz/core/frame_encoder.h"
 #include "wsfuzz/core/message_assembler.h"
@@ -55,6 +57,11 @@ wsfuzz_state FromState(State state) {
   return state == State::kClosing ? WSFUZZ_CLOSING : WSFUZZ_CLOSED;
 }
 
+bool IsPiece(const Event& event) {
+  return (event.type == EventType::kText || event.type == EventType::kBinary) &&
+         !event.payload.empty();
+}
+
 class ConnectionAdapter {
  public:
   ConnectionAdapter(wsfuzz_host* host, const wsfuzz_config& config)
@@ -71,14 +78,16 @@ class ConnectionAdapter {
 
   // The same, with the opening handshake still to come.
   ConnectionAdapter(wsfuzz_host* host, const wsfuzz_config& config,
-                    const wsfuzz_opening& opening)
+                    const wsfuzz_opening& opening,
+                    const wsfuzz_deflate_options* deflate)
       : ConnectionAdapter(host, config) {
-    handshake_ =
-        NewAdapter<HandshakeAdapter>(host, config, opening, output_.bytes());
+    handshake_ = NewAdapter<HandshakeAdapter>(host, config, opening, deflate,
+                                              output_.bytes());
   }
 
   ~ConnectionAdapter() {
     if (handshake_ != nullptr) DeleteAdapter(handshake_);
+    if (compression_ != nullptr) DeleteAdapter(compression_);
   }
 
   wsfuzz_host* host() const { return host_; }
@@ -92,6 +101,8 @@ class ConnectionAdapter {
     do {
       const size_t before = taken;
       const Event event = ReceiveOnce(read, taken, output_.bytes());
+      // Inflating can go on with no more input.
+      if (compression_ != nullptr && IsPiece(event)) continue;
       if (event.type == EventType::kNeedRoom) {
         const Buffer granted(host_, event.room_needed);
         ReceiveOnce(read, taken, granted.bytes());
@@ -106,8 +117,10 @@ class ConnectionAdapter {
     if (handshake_ != nullptr) return false;
     SendResult result;
     if (config_.room == SIZE_MAX && call.size > kMaxControlPayload) {
-      result =
-          SendOnce(call, Buffer(host_, kMaxHeaderSize + call.size).bytes());
+      const size_t room = compression_ != nullptr
+                              ? MaxCompressedFrameSize(call.size)
+                              : kMaxHeaderSize + call.size;
+      result = SendOnce(call, Buffer(host_, room).bytes());
     } else {
       result = SendOnce(call, output_.bytes());
     }
@@ -138,7 +151,13 @@ class ConnectionAdapter {
     const std::optional<Connection> upgraded =
         handshake_->Upgrade(keys(), options());
     if (!upgraded) return false;
-    connection_ = *upgraded;
+    if (const auto& agreed = handshake_->deflate()) {
+      compression_ = NewAdapter<Compression>(host_, config_);
+      LazyCodec& codec = compression_->codec();
+      connection_ = DeflateConnection(*upgraded, *agreed, codec, codec);
+    } else {
+      connection_ = DeflateConnection(*upgraded);
+    }
     DeleteAdapter(handshake_);
     handshake_ = nullptr;
     return true;
@@ -152,7 +171,10 @@ class ConnectionAdapter {
 
   Event ReceiveOnce(std::span<uint8_t> read, size_t& taken,
                     std::span<uint8_t> output) {
-    const Event event = connection_.Receive(read.subspan(taken), output);
+    const Event event =
+        connection_.Receive(read.subspan(taken), output,
+                            compression_ != nullptr ? compression_->inflated()
+                                                    : std::span<uint8_t>());
     taken += event.consumed;
     ReportEvent(event, taken);
     ReportEffects({output.data(), event.written}, taken);
@@ -203,6 +225,12 @@ class ConnectionAdapter {
     if (!piece.payload.empty()) {
       ReportBytes(host_, WSFUZZ_EVENT_PAYLOAD, taken, piece.payload);
     }
+    if (compression_ != nullptr) {
+      const std::span<const uint8_t> message =
+          compression_->Assemble(piece.payload, piece.ends_message);
+      if (piece.ends_message) ReportBytes(host_, type, taken, message);
+      return;
+    }
     const Assembly assembly = assembler_.Add(piece);
     if (assembly.status == Assembly::Status::kComplete) {
       ReportBytes(host_, type, taken, assembly.message);
@@ -225,9 +253,10 @@ class ConnectionAdapter {
   Buffer message_;
   MessageAssembler assembler_;
   HandshakeAdapter* handshake_ = nullptr;  // Until it has succeeded.
+  Compression* compression_ = nullptr;     // Once it is agreed.
   size_t keys_used_ = 0;
   State reported_state_ = State::kOpen;
-  Connection connection_;  // Last, so that a sanitizer sees it overflow.
+  DeflateConnection connection_;  // Last, so that a sanitizer sees it overflow.
 };
 
 class DecoderAdapter {
@@ -294,7 +323,14 @@ constexpr wsfuzz_receiver kReceiver = {
 
 void* OpenHandshakeEntry(const wsfuzz_config* config,
                          const wsfuzz_opening* opening, wsfuzz_host* host) {
-  return NewAdapter<ConnectionAdapter>(host, *config, *opening);
+  return NewAdapter<ConnectionAdapter>(host, *config, *opening, nullptr);
+}
+
+void* OpenDeflateEntry(const wsfuzz_config* config,
+                       const wsfuzz_opening* opening,
+                       const wsfuzz_deflate_options* options,
+                       wsfuzz_host* host) {
+  return NewAdapter<ConnectionAdapter>(host, *config, *opening, options);
 }
 
 bool SendEntry(void* connection, const wsfuzz_call* call) {
@@ -350,6 +386,8 @@ constexpr wsfuzz_kernels kKernels = {.mask = MaskEntry,
 
 constexpr wsfuzz_handshake kHandshake = {.open = OpenHandshakeEntry};
 
+constexpr wsfuzz_deflate kDeflate = {.open = OpenDeflateEntry};
+
 constexpr wsfuzz_endpoint kEndpoint = {
     .version = WSFUZZ_ENDPOINT_VERSION,
     .size = sizeof(wsfuzz_endpoint),
@@ -361,7 +399,8 @@ constexpr wsfuzz_endpoint kEndpoint = {
     .decoder = &kReceiver<DecoderAdapter>,
     .encoder = &kEncoder,
     .kernels = &kKernels,
-    .handshake = &kHandshake};
+    .handshake = &kHandshake,
+    .deflate = &kDeflate};
 
 }  // namespace
 }  // namespace wsfuzz::core

@@ -19,6 +19,13 @@ Field ToCore(const wsfuzz_field& field) {
   return {ToCore(field.name), ToCore(field.value)};
 }
 
+std::optional<DeflateParameters> ToCore(const wsfuzz_deflate_options* options) {
+  if (options == nullptr) return std::nullopt;
+  return DeflateParameters{
+      options->server_no_context_takeover, options->client_no_context_takeover,
+      options->server_max_window_bits, options->client_max_window_bits};
+}
+
 template <typename To, typename From>
 std::span<const To> ArrayToCore(const From* items, const Buffer& memory) {
   auto* array = reinterpret_cast<To*>(memory.bytes().data());
@@ -32,6 +39,7 @@ std::span<const To> ArrayToCore(const From* items, const Buffer& memory) {
 HandshakeAdapter::HandshakeAdapter(wsfuzz_host* host,
                                    const wsfuzz_config& config,
                                    const wsfuzz_opening& opening,
+                                   const wsfuzz_deflate_options* deflate,
                                    std::span<uint8_t> output)
     : host_(host),
       is_server_(config.role == WSFUZZ_SERVER),
@@ -46,6 +54,7 @@ HandshakeAdapter::HandshakeAdapter(wsfuzz_host* host,
       subprotocols_(ArrayToCore<std::string_view>(opening.subprotocols,
                                                   subprotocol_memory_)),
       fields_(ArrayToCore<Field>(opening.fields, field_memory_)),
+      wishes_(ToCore(deflate)),
       server_(head_.bytes()),
       client_(head_.bytes()) {
   if (!is_server_) SendRequest(opening);
@@ -88,7 +97,8 @@ void HandshakeAdapter::SendRequest(const wsfuzz_opening& opening) {
                        .path = ToCore(opening.path),
                        .origin = ToCore(opening.origin),
                        .subprotocols = subprotocols_,
-                       .fields = fields_};
+                       .fields = fields_,
+                       .deflate = wishes_};
   Nonce nonce;
   std::memcpy(nonce.data(), opening.nonce, nonce.size());
   WithRoom([&](std::span<uint8_t> output) {
@@ -130,7 +140,8 @@ size_t HandshakeAdapter::ReceiveResponse(std::span<const uint8_t> read) {
 void HandshakeAdapter::Answer(size_t taken) {
   const Acceptance acceptance = {
       .subprotocol = ChooseSubprotocol(server_.request(), subprotocols_),
-      .fields = fields_};
+      .fields = fields_,
+      .deflate = wishes_};
   SendResult result;
   WithRoom([&](std::span<uint8_t> output) {
     result = server_.Accept(acceptance, output);

@@ -19,9 +19,11 @@ namespace wsfuzz::core {
 class HandshakeAdapter {
  public:
   // A client sends its request at once. Each call that writes tries `output`
-  // first.
+  // first. `deflate` is null unless compression is turned on.
   HandshakeAdapter(wsfuzz_host* host, const wsfuzz_config& config,
-                   const wsfuzz_opening& opening, std::span<uint8_t> output);
+                   const wsfuzz_opening& opening,
+                   const wsfuzz_deflate_options* deflate,
+                   std::span<uint8_t> output);
 
   wsfuzz_host* host() const { return host_; }
 
@@ -32,6 +34,9 @@ class HandshakeAdapter {
   // The connection, once the handshake has succeeded.
   std::optional<Connection> Upgrade(KeySource keys,
                                     const Options& options) const;
+  const std::optional<DeflateParameters>& deflate() const {
+    return is_server_ ? server_.deflate() : client_.deflate();
+  }
 
  private:
   void SendRequest(const wsfuzz_opening& opening);
@@ -54,6 +59,7 @@ class HandshakeAdapter {
   Buffer field_memory_;
   std::span<const std::string_view> subprotocols_;
   std::span<const Field> fields_;
+  std::optional<DeflateParameters> wishes_;
   // Only the one for the role is used.
   ServerHandshake server_;
   ClientHandshake client_;

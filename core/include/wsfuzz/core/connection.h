@@ -1,5 +1,6 @@
 // One side of a WebSocket connection (RFC 6455, 5 to 8), after the opening
-// handshake and with no extension. docs/behaviour.md has the exact rules.
+// handshake. docs/behaviour.md has the exact rules, and deflate_connection.h
+// adds compression.
 
 #ifndef WSFUZZ_CORE_CONNECTION_H_
 #define WSFUZZ_CORE_CONNECTION_H_
@@ -49,6 +50,7 @@ enum class SendStatus : uint8_t {
   kInvalidText,    // A text or a reason is not UTF-8.
   kInvalidCode,    // A close code or an HTTP status that may not be sent.
   kInvalidHead,    // A string that may not stand in a handshake's head.
+  kCodecFailed,    // The Deflater cannot work, as for lack of memory.
 };
 
 struct SendResult {
@@ -106,6 +108,8 @@ class Connection {
   [[nodiscard]] SendResult SendClose(std::span<uint8_t> output);
 
  private:
+  friend class DeflateConnection;
+
   // The message in progress in one direction.
   struct Message {
     enum class Type : uint8_t { kNone, kText, kBinary };

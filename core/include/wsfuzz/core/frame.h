@@ -33,7 +33,7 @@ inline constexpr size_t kMaxHeaderSize = 14;
 inline constexpr size_t kMaxControlPayload = 125;
 inline constexpr uint64_t kMaxPayload = UINT64_MAX / 2;
 
-// No extension is negotiated, so the RSV bits are always clear.
+// The RSV bits are clear. DeflateConnection reads and writes RSV1 by itself.
 struct FrameHeader {
   Opcode opcode = Opcode::kContinuation;
   bool fin = true;

@@ -18,6 +18,7 @@
 #include <string_view>
 
 #include "wsfuzz/core/connection.h"
+#include "wsfuzz/core/deflate_negotiation.h"
 #include "wsfuzz/core/event.h"
 #include "wsfuzz/core/fields.h"
 #include "wsfuzz/core/handshake_checks.h"
@@ -60,11 +61,13 @@ inline constexpr size_t kMaxRefusalSize = 128;
 struct Acceptance {
   std::string_view subprotocol;  // One that was offered, or empty for none.
   std::span<const Field> fields;
+  // Takes up an offer of compression, with these wishes. Empty declines it.
+  std::optional<DeflateParameters> deflate = {};
 };
 
 // The calls that send return kOutOfSequence unless the state is kWriting, and
-// kInvalidHead for a string that may not stand in a head or a field that is the
-// handshake's own.
+// kInvalidHead for a string that may not stand in a head, a field that is the
+// handshake's own, or a window size that is out of range.
 class ServerHandshake {
  public:
   explicit ServerHandshake(std::span<uint8_t> buffer) : reader_(buffer) {}
@@ -93,10 +96,13 @@ class ServerHandshake {
 
   // The connection, if the state is kOpen. It does not need the buffer.
   std::optional<Connection> Upgrade(const Options& options = {}) const;
+  // If the 101 agreed on compression, make a DeflateConnection with this.
+  const std::optional<DeflateParameters>& deflate() const { return deflate_; }
 
  private:
   HeadReader reader_;
   Request request_;
+  std::optional<DeflateParameters> deflate_;
   HandshakeState state_ = HandshakeState::kReading;
 };
 
@@ -108,6 +114,8 @@ struct Offer {
   // The best first. These alone must last as long as the handshake.
   std::span<const std::string_view> subprotocols;
   std::span<const Field> fields;
+  // Offers compression, with these wishes.
+  std::optional<DeflateParameters> deflate = {};
 };
 
 class ClientHandshake {
@@ -136,11 +144,16 @@ class ClientHandshake {
   // The connection, if the state is kOpen. It does not need the buffer.
   std::optional<Connection> Upgrade(KeySource keys,
                                     const Options& options = {}) const;
+  // If the 101 agreed on compression, make a DeflateConnection with this.
+  const std::optional<DeflateParameters>& deflate() const {
+    return response_.deflate;
+  }
 
  private:
   HeadReader reader_;
   HandshakeKey key_;
   std::span<const std::string_view> offered_;
+  std::optional<DeflateParameters> deflate_offer_;
   Response response_;
   HandshakeState state_ = HandshakeState::kWriting;
 };

@@ -7,9 +7,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
+#include "wsfuzz/core/deflate_negotiation.h"
 #include "wsfuzz/core/fields.h"
 #include "wsfuzz/core/rule.h"
 
@@ -70,13 +72,17 @@ struct Response {
   uint16_t status = 0;
   Fields fields;
   std::string_view subprotocol;  // One of those offered, or empty.
+  std::optional<DeflateParameters> deflate =
+      {};  // What is agreed, if anything.
 };
 
 // Returns the first rule that is broken by the `status` and the `fields` of a
-// response, to a request with that key and those subprotocols. With Rule::kNone
-// it has set `subprotocol`.
-[[nodiscard]] Rule CheckResponse(Response& response, std::string_view key,
-                                 std::span<const std::string_view> offered);
+// response, to a request with that key, those subprotocols and that offer of
+// compression. With Rule::kNone it has set `subprotocol` and `deflate`.
+[[nodiscard]] Rule CheckResponse(
+    Response& response, std::string_view key,
+    std::span<const std::string_view> offered,
+    const std::optional<DeflateParameters>& deflate = {});
 
 }  // namespace wsfuzz::core
 

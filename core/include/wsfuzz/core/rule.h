@@ -23,7 +23,7 @@ enum class Rule : uint8_t {
   kMessageTooBig,
   kInvalidCloseCode,        // M-07
   kInvalidUtf8,             // M-08
-  // The rest are the opening handshake's.
+  // The opening handshake's.
   kInvalidRequest,      // H-01
   kInvalidKey,          // H-02
   kInvalidVersion,      // H-03: missing, repeated or malformed.
@@ -34,6 +34,12 @@ enum class Rule : uint8_t {
   kMalformedHead,       // H-10
   kHeadTooLong,         // H-12
   kInvalidHeadString,   // H-13: the application's fault, not the peer's.
+  // Those of permessage-deflate.
+  kInvalidDeflateAnswer,  // D-03
+  kMisplacedRsv1,         // D-04
+  kInvalidInflatedText,   // D-09
+  kInflatedTooBig,        // D-10
+  kCorruptStream,         // D-13
 };
 
 // The rule's ID, such as "F-07", as a static string. Empty for kNone.

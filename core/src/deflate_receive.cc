@@ -1,0 +1,212 @@
+// The receiving half of permessage-deflate. It reads the frames of compressed
+// messages with the connection's decoder, and hands all others to the
+// connection (D-11).
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include "wire.h"
+#include "wsfuzz/core/deflate_connection.h"
+
+namespace wsfuzz::core {
+namespace {
+
+// The inflater may stop anywhere, and input that is not consumed must stay as
+// it is. So payload is unmasked into a buffer of this size, a part at a time.
+constexpr size_t kUnmaskedSize = 4096;
+
+}  // namespace
+
+Event DeflateConnection::Receive(std::span<uint8_t> input,
+                                 std::span<uint8_t> output,
+                                 std::span<uint8_t> inflated) {
+  if (inflater_ == nullptr || state() == State::kClosed || input.empty()) {
+    return connection_.Receive(input, output);
+  }
+  if (connection_.incoming_.decoder.at_frame_start()) {
+    const auto opcode = static_cast<Opcode>(input[0] & kOpcodeBits);
+    const bool has_rsv1 = (input[0] & kRsvBits) == kRsv1Bit;
+    if (has_rsv1 && opcode != Opcode::kText && opcode != Opcode::kBinary) {
+      return Fail(Rule::kMisplacedRsv1, 1, output);  // D-04
+    }
+    const bool continues =
+        opcode == Opcode::kContinuation && receiving_.message_is_compressed;
+    receiving_.frame_is_compressed = has_rsv1 || continues;
+  }
+  if (!receiving_.frame_is_compressed) {
+    return connection_.Receive(input, output);
+  }
+
+  const Connection::Incoming before = connection_.incoming_;
+  Event event = Read(input, inflated);
+  if (event.type != EventType::kFail) return event;
+  event = Fail(event.rule, event.consumed, output);
+  // The inflater cannot go back, and need not: the fault is kept, so the next
+  // call discards the same bytes and fails at the same one.
+  if (event.type == EventType::kNeedRoom) connection_.incoming_ = before;
+  return event;
+}
+
+// Takes what is missing of a header, then some of the payload.
+inline Event DeflateConnection::Read(std::span<uint8_t> input,
+                                     std::span<uint8_t> inflated) {
+  FrameDecoder& decoder = connection_.incoming_.decoder;
+  size_t header_size = 0;
+  if (decoder.remaining() == 0) {
+    const DecodeStep step = ReadHeader(input);
+    if (step.type == DecodeStep::Type::kFail) {
+      return {.type = EventType::kFail,
+              .rule = step.rule,
+              .consumed = step.consumed};
+    }
+    if (step.consumed == input.size() && !step.ends_frame) {
+      return {.consumed = step.consumed};
+    }
+    header_size = step.consumed;
+  }
+
+  Event event =
+      ReadPiece(decoder.PayloadIn(input.subspan(header_size)), inflated);
+  decoder.SkipPayload(event.consumed);
+  event.consumed += header_size;
+  return event;
+}
+
+// The decoder gets the header without RSV1, and with no bound on its length.
+inline DecodeStep DeflateConnection::ReadHeader(
+    std::span<const uint8_t> input) {
+  Connection::Incoming& incoming = connection_.incoming_;
+  uint8_t bytes[kMaxHeaderSize];
+  const size_t size = std::min(input.size(), sizeof(bytes));
+  std::memcpy(bytes, input.data(), size);
+  if (incoming.decoder.at_frame_start()) bytes[0] &= uint8_t{0xFF ^ kRsv1Bit};
+  const bool in_message = incoming.message.type != Message::Type::kNone;
+  return incoming.decoder.ReadHeader(
+      {bytes, size}, {.may_continue = in_message, .may_start = !in_message});
+}
+
+inline Event DeflateConnection::ReadPiece(std::span<const uint8_t> piece,
+                                          std::span<uint8_t> inflated) {
+  Connection::Incoming& incoming = connection_.incoming_;
+  const FrameHeader& header = incoming.decoder.header();
+  incoming.message.type = incoming.message.TypeWith(header.opcode);
+  receiving_.message_is_compressed = true;
+
+  Rule& fault = receiving_.fault;
+  Event event;
+  if (fault == Rule::kNone && !piece.empty()) {
+    event = InflatePiece(piece, inflated);
+  }
+  if (fault != Rule::kNone) event.consumed = piece.size();
+  event.type = incoming.message.type == Message::Type::kText
+                   ? EventType::kText
+                   : EventType::kBinary;
+  if (event.consumed != incoming.decoder.remaining()) return event;
+
+  if (header.fin && fault == Rule::kNone) fault = EndMessage();
+  if (fault == Rule::kNone) {
+    event.ends_message = header.fin;
+  } else if (header.fin || fault != Rule::kCorruptStream) {
+    if (event.payload.empty()) {
+      return {
+          .type = EventType::kFail, .rule = fault, .consumed = event.consumed};
+    }
+    // What precedes the fault is streamed first, as it would be under another
+    // cut. The next call takes the frame's last byte, and fails.
+    --event.consumed;
+  }
+  return event;
+}
+
+// Fills in only `consumed` and `payload`, and notes a fault.
+inline Event DeflateConnection::InflatePiece(std::span<const uint8_t> piece,
+                                             std::span<uint8_t> inflated) {
+  Connection::Incoming& incoming = connection_.incoming_;
+  const uint64_t allowed = connection_.limit_ - incoming.message_size;
+  std::span<uint8_t> room = inflated;
+  if (room.size() > allowed) room = room.first(static_cast<size_t>(allowed));
+  uint8_t excess;
+  if (allowed == 0) room = {&excess, 1};
+
+  auto [consumed, written, corrupt] = Feed(piece, room);
+  receiving_.is_byte_ahead = consumed == piece.size() && written == room.size();
+  if (receiving_.is_byte_ahead) --consumed;
+
+  // Each of these faults lies earlier in the stream than the one before it.
+  if (corrupt) receiving_.fault = Rule::kCorruptStream;  // D-13
+  if (written > allowed) {
+    receiving_.fault = Rule::kInflatedTooBig;  // D-10
+    written = 0;
+  }
+  if (incoming.message.type == Message::Type::kText) {
+    const Utf8Progress text = ValidateUtf8(
+        connection_.kernels(), incoming.message.utf8, inflated.first(written));
+    if (text.valid < written) {
+      receiving_.fault = Rule::kInvalidInflatedText;  // D-09
+      written = text.valid;
+    }
+    incoming.message.utf8 = text.state;
+  }
+  incoming.message_size += written;
+  return {.consumed = consumed, .payload = inflated.first(written)};
+}
+
+// Inflates until `piece` is used up or `room` is full (D-05).
+inline Inflater::Progress DeflateConnection::Feed(
+    std::span<const uint8_t> piece, std::span<uint8_t> room) {
+  const MaskKey key = connection_.incoming_.decoder.key();
+  Inflater::Progress total = {.consumed = receiving_.is_byte_ahead ? 1U : 0U};
+  uint8_t unmasked[kUnmaskedSize];
+  do {
+    std::span<const uint8_t> part = piece.subspan(total.consumed);
+    if (connection_.role() == Role::kServer) {
+      // A small room seldom takes more than its own size to fill.
+      const size_t size = std::min({part.size(), kUnmaskedSize, room.size()});
+      std::memcpy(unmasked, part.data(), size);
+      Mask(connection_.kernels(), {unmasked, size}, key.After(total.consumed));
+      part = {unmasked, size};
+    }
+    const Inflater::Progress step =
+        inflater_->Inflate(part, room.subspan(total.written));
+    total.consumed += step.consumed;
+    total.written += step.written;
+    total.corrupt = step.corrupt;
+  } while (!total.corrupt && total.consumed < piece.size() &&
+           total.written < room.size());
+  return total;
+}
+
+// Returns the rule that the message's end breaks, or else readies for the next.
+inline Rule DeflateConnection::EndMessage() {
+  Connection::Incoming& incoming = connection_.incoming_;
+  if (!inflater_->EndMessage()) return Rule::kCorruptStream;  // D-13
+  if (incoming.message.utf8 != Utf8State::kComplete) {
+    return Rule::kInvalidInflatedText;  // D-09
+  }
+  if (!receiving_.keeps_window) inflater_->Forget();  // D-07
+  incoming.message = {};
+  incoming.message_size = 0;
+  receiving_.message_is_compressed = false;
+  return Rule::kNone;
+}
+
+Event DeflateConnection::Fail(Rule rule, size_t consumed,
+                              std::span<uint8_t> output) {
+  const uint16_t code = CloseCodeFor(rule);
+  // This writes nothing if our Close has gone already.
+  const SendResult reply = connection_.SendClose(code, {}, output);
+  if (reply.status == SendStatus::kNeedRoom) {
+    return {.type = EventType::kNeedRoom, .room_needed = reply.room_needed};
+  }
+  connection_.state_ = State::kClosed;  // M-05
+  return {.type = EventType::kFail,
+          .rule = rule,
+          .code = code,
+          .consumed = consumed,
+          .written = reply.written};
+}
+
+}  // namespace wsfuzz::core
