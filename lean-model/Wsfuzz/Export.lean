@@ -1,5 +1,5 @@
 import Wsfuzz.Export.Codec
-import Wsfuzz.Export.Connection
+import Wsfuzz.Export.Deflate
 import Wsfuzz.Export.Kernels
 
 /-! The functions that `shim/` calls. They convert arguments and results, and leave every decision

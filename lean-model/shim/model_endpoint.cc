@@ -96,6 +96,7 @@ wsfuzz_event ToEvent(lean_object* report) {
 struct Handle {
   wsfuzz_host* host;
   lean_object* state;
+  bool deflates = false;  // The state is an Export.DeflateSession.
 };
 
 void* NewHandle(wsfuzz_host* host, lean_object* state) {
@@ -133,31 +134,67 @@ void* OpenConnection(const wsfuzz_config* config, wsfuzz_host* host) {
                         ToLean(config->keys, kKeySize * config->key_count)));
 }
 
-void* OpenHandshake(const wsfuzz_config* config, const wsfuzz_opening* opening,
-                    wsfuzz_host* host) {
-  void* self = OpenConnection(config, host);
+// Returns the session before its handshake, and its first reports.
+lean_object* ShakeHands(lean_object* session, const wsfuzz_opening* opening) {
   const std::span fields(opening->fields, opening->field_count);
-  Advance<wsfuzz_model_shake_hands>(
-      self, ToLean(opening->path), ToLean(opening->host),
+  return wsfuzz_model_shake_hands(
+      session, ToLean(opening->path), ToLean(opening->host),
       ToLean(opening->origin),
       ToLeanArray(std::span(opening->subprotocols, opening->subprotocol_count)),
       ToLeanArray(fields, &wsfuzz_field::name),
       ToLeanArray(fields, &wsfuzz_field::value), opening->head_limit,
       ToLean(opening->nonce, sizeof(opening->nonce)));
+}
+
+// The same with compression. The plain session only carries the setup.
+lean_object* StartDeflate(lean_object* session, const wsfuzz_opening* opening,
+                          const wsfuzz_deflate_options* options) {
+  const Owned plain(ShakeHands(session, opening));
+  lean_inc(plain.field(0));
+  return wsfuzz_model_deflate_start(
+      plain.field(0), options->server_no_context_takeover,
+      options->client_no_context_takeover, options->server_max_window_bits,
+      options->client_max_window_bits);
+}
+
+void* OpenHandshake(const wsfuzz_config* config, const wsfuzz_opening* opening,
+                    wsfuzz_host* host) {
+  void* self = OpenConnection(config, host);
+  Advance<ShakeHands>(self, opening);
   return self;
 }
 
+void* OpenDeflate(const wsfuzz_config* config, const wsfuzz_opening* opening,
+                  const wsfuzz_deflate_options* options, wsfuzz_host* host) {
+  void* self = OpenConnection(config, host);
+  static_cast<Handle*>(self)->deflates = true;
+  Advance<StartDeflate>(self, opening, options);
+  return self;
+}
+
+// Advances a connection by the function for its type of session.
+template <auto plain, auto deflating, typename... Arguments>
+bool AdvanceSession(void* self, Arguments... arguments) {
+  return static_cast<Handle*>(self)->deflates
+             ? Advance<deflating>(self, arguments...)
+             : Advance<plain>(self, arguments...);
+}
+
 void Receive(void* self, uint8_t* data, size_t size) {
-  Advance<wsfuzz_model_receive>(self, ToLean(data, size));
+  AdvanceSession<wsfuzz_model_receive, wsfuzz_model_deflate_receive>(
+      self, ToLean(data, size));
 }
 
 bool Send(void* self, const wsfuzz_call* call) {
-  return Advance<wsfuzz_model_send>(self, call->opcode, call->fin,
-                                    call->has_code, call->code,
-                                    ToLean(call->data, call->size));
+  return AdvanceSession<wsfuzz_model_send, wsfuzz_model_deflate_send>(
+      self, call->opcode, call->fin, call->has_code, call->code,
+      ToLean(call->data, call->size));
 }
 
-void EndTransport(void* self) { Advance<wsfuzz_model_end_transport>(self); }
+void EndTransport(void* self) {
+  AdvanceSession<wsfuzz_model_end_transport,
+                 wsfuzz_model_deflate_end_transport>(self);
+}
 
 void* OpenDecoder(const wsfuzz_config* config, wsfuzz_host* host) {
   return NewHandle(host,
@@ -217,6 +254,7 @@ constexpr wsfuzz_kernels kKernels = {.mask = Mask,
                                      .validate_utf8 = ValidateUtf8,
                                      .utf8_is_complete = Utf8IsComplete};
 constexpr wsfuzz_handshake kHandshake = {.open = OpenHandshake};
+constexpr wsfuzz_deflate kDeflate = {.open = OpenDeflate};
 constexpr wsfuzz_endpoint kModel = {.version = WSFUZZ_ENDPOINT_VERSION,
                                     .size = sizeof(wsfuzz_endpoint),
                                     .name = "model",
@@ -229,7 +267,8 @@ constexpr wsfuzz_endpoint kModel = {.version = WSFUZZ_ENDPOINT_VERSION,
                                     .decoder = &kDecoder,
                                     .encoder = &kEncoder,
                                     .kernels = &kKernels,
-                                    .handshake = &kHandshake};
+                                    .handshake = &kHandshake,
+                                    .deflate = &kDeflate};
 
 }  // namespace
 }  // namespace wsfuzz::model

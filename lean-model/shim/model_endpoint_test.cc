@@ -77,7 +77,8 @@ class Player : private wsfuzz_host {
  public:
   explicit Player(wsfuzz_role role, uint64_t limit = UINT64_MAX,
                   const wsfuzz_receiver& receiver = Model().connection,
-                  const wsfuzz_opening* opening = nullptr)
+                  const wsfuzz_opening* opening = nullptr,
+                  const wsfuzz_deflate_options* options = nullptr)
       : wsfuzz_host{
             .report =
                 [](wsfuzz_host* host, const wsfuzz_event* event) {
@@ -88,9 +89,7 @@ class Player : private wsfuzz_host {
             .release = [](wsfuzz_host*, void* p) { std::free(p); }},
         config_{.role = role, .limit = limit, .keys = kKeys, .key_count = 2},
         receiver_(receiver),
-        self_(opening == nullptr
-                  ? receiver.open(&config_, this)
-                  : Model().handshake->open(&config_, opening, this)) {}
+        self_(Open(opening, options)) {}
   Player(wsfuzz_role role, const wsfuzz_opening& opening)
       : Player(role, UINT64_MAX, Model().connection, &opening) {}
   ~Player() { receiver_.destroy(self_); }
@@ -120,6 +119,15 @@ class Player : private wsfuzz_host {
   }
 
  private:
+  void* Open(const wsfuzz_opening* opening,
+             const wsfuzz_deflate_options* options) {
+    if (opening == nullptr) return receiver_.open(&config_, this);
+    if (options == nullptr) {
+      return Model().handshake->open(&config_, opening, this);
+    }
+    return Model().deflate->open(&config_, opening, options, this);
+  }
+
   Log log_;
   wsfuzz_config config_;
   const wsfuzz_receiver& receiver_;
@@ -356,6 +364,101 @@ TEST(ModelHandshake, LongHeadsFitTheStack) {
       Replace(kAnswer, "Protocol: b", "Protocol: " + name);
   EXPECT_EQ(client.Receive(FromText(answer)),
             Log{At(answer.size(), "open 524288 bytes")});
+}
+
+// The head with permessage-deflate and these parameters.
+std::string WithDeflate(const char* head, const std::string& parameters = "") {
+  return Replace(head, "X-One",
+                 "Sec-WebSocket-Extensions: permessage-deflate" + parameters +
+                     "\r\nX-One");
+}
+
+// A client that has agreed on compression with these parameters.
+class Compressing : public Player {
+ public:
+  explicit Compressing(uint64_t limit = UINT64_MAX,
+                       const std::string& parameters = "")
+      : Player(WSFUZZ_CLIENT, limit, Model().connection, &kOpening,
+               &kNoWishes) {
+    Receive(FromText(WithDeflate(kAnswer, parameters)));
+  }
+
+ private:
+  static constexpr wsfuzz_deflate_options kNoWishes = {};
+};
+
+// A compressed binary frame with 3 + 1032 * `quads` zeros. Its one dynamic
+// block has codes of one bit for the length 258 and for the distance 1.
+Bytes Bomb(size_t quads) {
+  Bytes payload = FromHex("ece081000000008020ec4fbd4855");
+  payload.resize(payload.size() + quads);
+  payload.push_back(0x03);
+  Bytes frame = {0xC2, 126, static_cast<uint8_t>(payload.size() >> 8),
+                 static_cast<uint8_t>(payload.size())};
+  frame.insert(frame.end(), payload.begin(), payload.end());
+  return frame;
+}
+
+TEST(ModelDeflate, PassesOnEachWish) {
+  const wsfuzz_deflate_options first = {.server_no_context_takeover = true,
+                                        .server_max_window_bits = 8,
+                                        .client_max_window_bits = 15};
+  const std::string request =
+      WithDeflate(kRequest,
+                  "; server_no_context_takeover; server_max_window_bits=8"
+                  "; client_max_window_bits");
+  EXPECT_EQ(
+      Player(WSFUZZ_CLIENT, 0, Model().connection, &kOpening, &first).log(),
+      Log{"0 sent " + request});
+
+  const wsfuzz_deflate_options second = {.client_no_context_takeover = true,
+                                         .client_max_window_bits = 10};
+  const std::string answer =
+      WithDeflate(kAnswer,
+                  "; server_no_context_takeover; client_no_context_takeover"
+                  "; server_max_window_bits=8; client_max_window_bits=10");
+  Player server(WSFUZZ_SERVER, 0, Model().connection, &kOpening, &second);
+  EXPECT_EQ(server.Receive(FromText(request)),
+            (Log{At(request.size(), "open 62"),
+                 At(request.size(), "sent " + answer)}));
+}
+
+TEST(ModelDeflate, FailsOnAnAnswerThatDoesNotFit) {
+  const wsfuzz_deflate_options options = {};
+  Player client(WSFUZZ_CLIENT, 0, Model().connection, &kOpening, &options);
+  const std::string answer = WithDeflate(kAnswer, "; client_max_window_bits=9");
+  EXPECT_EQ(client.Receive(FromText(answer)),
+            (Log{At(answer.size(), "fail D-03"),
+                 At(answer.size(), "state closed")}));
+}
+
+// The frames are those of RFC 7692, 7.2.3.
+TEST(ModelDeflate, KeepsTheWindowUnlessAgreedOtherwise) {
+  constexpr char kTwoHellos[] = "c107f248cdc9c90700c105f200110000";
+  EXPECT_EQ(Compressing().Receive(kTwoHellos),
+            (Log{"9 text 48656c6c6f", "16 text 48656c6c6f"}));
+  EXPECT_EQ(Compressing(9, "; server_no_context_takeover").Receive(kTwoHellos),
+            (Log{"9 text 48656c6c6f", "16 fail 1002 D-13",
+                 "16 sent 888237fa213d3410", "16 state closed"}));
+}
+
+TEST(ModelDeflate, SendsStoredBlocks) {
+  Compressing client;
+  EXPECT_EQ(client.Send({.opcode = 2, .fin = true}),
+            Log{"0 sent c28137fa213d37"});
+  // Two blocks, the empty one that ends a fragment, and a header of 14 bytes.
+  EXPECT_EQ(client.Send({.opcode = 2}, Bytes(65536)),
+            Log{"0 sent 65565 bytes"});
+  EXPECT_EQ(client.Send({.opcode = 1}), Log{"refused"});
+  EXPECT_EQ(client.EndTransport(), (Log{"0 close 1006", "0 state closed"}));
+}
+
+TEST(ModelDeflate, StopsABombAtTheLimit) {
+  const Bytes bomb = Bomb(16384);
+  EXPECT_EQ(Compressing().Receive(bomb),
+            Log{At(bomb.size(), "binary 16908291 bytes")});
+  EXPECT_EQ(Compressing(1000).Receive(bomb).at(0),
+            At(bomb.size(), "fail 1009 D-10"));
 }
 
 TEST(ModelDecoder, ReportsFramesUntilItFails) {

@@ -28,6 +28,17 @@ lean_object* wsfuzz_model_send(lean_object* session, uint8_t opcode,
                                uint8_t fin, uint8_t has_code, uint16_t code,
                                lean_object* data);
 lean_object* wsfuzz_model_end_transport(lean_object* session);
+lean_object* wsfuzz_model_deflate_start(lean_object* session,
+                                        uint8_t server_no_takeover,
+                                        uint8_t client_no_takeover,
+                                        uint8_t server_bits,
+                                        uint8_t client_bits);
+lean_object* wsfuzz_model_deflate_receive(lean_object* session,
+                                          lean_object* data);
+lean_object* wsfuzz_model_deflate_send(lean_object* session, uint8_t opcode,
+                                       uint8_t fin, uint8_t has_code,
+                                       uint16_t code, lean_object* data);
+lean_object* wsfuzz_model_deflate_end_transport(lean_object* session);
 lean_object* wsfuzz_model_open_decoder(uint8_t is_client);
 lean_object* wsfuzz_model_decode(lean_object* decoding, lean_object* data);
 lean_object* wsfuzz_model_encode(uint8_t fin, uint8_t opcode, uint64_t length,
