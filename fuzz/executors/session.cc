@@ -117,7 +117,8 @@ Session::Session(const InProcessExecutor& executor, const Settings& settings,
     if (!handshake_) {
       self_ = receiver_.open(&config_, this);
     } else if (const auto* options = handshake_->deflate_options()) {
-      self_ = endpoint_.deflate->open(&config_, handshake_->given(), options, this);
+      self_ =
+          endpoint_.deflate->open(&config_, handshake_->given(), options, this);
     } else {
       self_ = endpoint_.handshake->open(&config_, handshake_->given(), this);
     }

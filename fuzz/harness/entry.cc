@@ -63,7 +63,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
                                 LLVMFuzzerMutate ? MutateBytes : nullptr,
                                 {harness->learnt_sizes(), mutation_count,
                                  harness->Has(wsfuzz::Capability::kHandshake),
- harness->Has(wsfuzz::Capability::kDeflate)}),
+                                 harness->Has(wsfuzz::Capability::kDeflate)}),
                  data);
 }
 

@@ -51,7 +51,8 @@ void CompareWithModel(const Configuration& config, const Scenario& scenario,
         whole.opening &&
         FirstDifference(whole.opening->trace, expected[i].opening->trace);
     const bool is_compressed = !is_in_opening && whole.compression;
-    const Trace inflated = is_compressed ? deflate::WithSentInflated(whole) : Trace();
+    const Trace inflated =
+        is_compressed ? deflate::WithSentInflated(whole) : Trace();
     if (is_compressed) expected[i] = deflate::WithSentInflated(expected[i]);
     const Trace& trace = is_in_opening   ? whole.opening->trace
                          : is_compressed ? inflated

@@ -119,7 +119,8 @@ void CoverCompression(const library::PlacedFrames& frames, FeatureSink hit) {
                 message.first != message.last, how.reaches_earlier_message,
                 how.reaches_behind_final_block, how.farthest > 256));
     for (const deflate::Block& block : how.blocks) {
-      hit(Feature(Facet::kBlock, block.type, block.is_final, block.tokens.empty()));
+      hit(Feature(Facet::kBlock, block.type, block.is_final,
+                  block.tokens.empty()));
     }
   }
 }

@@ -119,7 +119,8 @@ class TimelineWriter {
     if (side.trace.compression) {
       received_.emplace(wire_, role, side.script.settings.limit,
                         WindowOf(Peer(role), side.trace));
-      sent_.emplace(side.trace.sent(), Peer(role), UINT64_MAX, WindowOf(role, side.trace));
+      sent_.emplace(side.trace.sent(), Peer(role), UINT64_MAX,
+                    WindowOf(role, side.trace));
     } else if (row.has_connection() || is_decoder) {
       parse_.emplace(ParseRun(side.script, side.trace, is_decoder));
     }
@@ -232,7 +233,8 @@ class TimelineWriter {
             entry.at.call != 0 && !side_.script.calls.empty();
         return Line(is_shown_above ? "" : Describe(entry.at),
                     record.event == Event::kSent ? "->" : " =",
-                    DescribeRecord(record)) + InflatedLine(record);
+                    DescribeRecord(record)) +
+               InflatedLine(record);
     }
   }
 
@@ -262,10 +264,11 @@ class TimelineWriter {
   std::string WriteFrame(const library::PlacedFrame& frame) const {
     const size_t end = std::min(frame.end, wire_.size());
     const Header header = ParseHeader(wire_.subspan(frame.start));
-    std::string text = Line(
-        Span(frame.start, end), "<-",
-        Cat(frame.compressed ? Describe(header) : DescribeFrame(header, frame.payload),
-            frame.whole() ? "" : " (unfinished)", Cuts(frame.start, end)));
+    std::string text =
+        Line(Span(frame.start, end), "<-",
+             Cat(frame.compressed ? Describe(header)
+                                  : DescribeFrame(header, frame.payload),
+                 frame.whole() ? "" : " (unfinished)", Cuts(frame.start, end)));
     text += InflatedLine(frame);
     if (frame.IsMalformed()) text += Line("", "  ", frame.breaches[0].reason);
     return text;
@@ -275,9 +278,11 @@ class TimelineWriter {
     if (!sent_ || record.event != Event::kSent) return "";
     const std::span<const library::PlacedFrame> frames = sent_->all();
     const size_t end = record.data_start + record.data_size;
-    const auto frame = std::partition_point(
-        frames.begin(), frames.end(), [&](const auto& of) { return of.end < end; });
-    return frame != frames.end() && frame->end == end ? InflatedLine(*frame) : "";
+    const auto frame =
+        std::partition_point(frames.begin(), frames.end(),
+                             [&](const auto& of) { return of.end < end; });
+    return frame != frames.end() && frame->end == end ? InflatedLine(*frame)
+                                                      : "";
   }
 
   // A compressed message is shown at the last of its frames.

@@ -22,7 +22,8 @@ class BlockShrinker {
     if (!deflate::Decode(message_.payload) && !Try([](deflate::Blocks&) {})) {
       return;
     }
-    DropRows(blocks_.size(), [](deflate::Blocks& of) -> auto& { return of; });
+    DropRows(
+        blocks_.size(), [](deflate::Blocks & of) -> auto& { return of; });
     for (size_t i = 0; i < blocks_.size() && !search_.is_stopped(); ++i) {
       ShrinkBlock(i);
     }
@@ -52,7 +53,8 @@ class BlockShrinker {
           const auto first = row.begin() + static_cast<ptrdiff_t>(start);
           row.erase(first, first + static_cast<ptrdiff_t>(length));
         });
-        is_dropped ? size -= length : start += std::max(length, size / kMostTries);
+        is_dropped ? size -= length
+                   : start += std::max(length, size / kMostTries);
       }
     }
   }
@@ -67,17 +69,22 @@ class BlockShrinker {
       if ((blocks_[i].style & style) == 0) continue;
       Try([&](deflate::Blocks& of) { of[i].style ^= style; });
     }
-    DropRows(blocks_[i].tokens.size(),
-             [&](deflate::Blocks& of) -> auto& { return of[i].tokens; });
+    DropRows(
+        blocks_[i].tokens.size(), [&](deflate::Blocks & of) -> auto& {
+          return of[i].tokens;
+        });
     for (size_t j = 0; j < blocks_[i].tokens.size(); ++j) {
-      ShrinkToken([=](deflate::Blocks& of) -> auto& { return of[i].tokens[j]; });
+      ShrinkToken([=](deflate::Blocks & of) -> auto& {
+        return of[i].tokens[j];
+      });
     }
   }
 
   template <typename TokenOf>
   void ShrinkToken(TokenOf token_of) {
     const auto lower = [&](size_t deflate::Token::*field, size_t least) {
-      for (size_t step = std::bit_floor(token_of(blocks_).*field); step > 0; step /= 2) {
+      for (size_t step = std::bit_floor(token_of(blocks_).*field); step > 0;
+           step /= 2) {
         if (token_of(blocks_).*field < least + step) continue;
         Try([&](deflate::Blocks& of) { token_of(of).*field -= step; });
       }
@@ -87,14 +94,17 @@ class BlockShrinker {
       lower(&deflate::Token::length, deflate::kShortestMatch);
       return lower(&deflate::Token::distance, 1);
     }
-    DropRows(token_of(blocks_).literals.size(),
-             [&](deflate::Blocks& of) -> auto& { return token_of(of).literals; });
+    DropRows(
+        token_of(blocks_).literals.size(), [&](deflate::Blocks & of) -> auto& {
+          return token_of(of).literals;
+        });
     const size_t size = token_of(blocks_).literals.size();
     constexpr size_t kMostSingleTries = 32;
     const size_t length = size <= kMostSingleTries ? 1 : size / 2;
     for (size_t start = 0; start < size; start += length) {
       Try([&](deflate::Blocks& of) {
-        std::fill_n(&token_of(of).literals[start], std::min(length, size - start), kPlainByte);
+        std::fill_n(&token_of(of).literals[start],
+                    std::min(length, size - start), kPlainByte);
       });
     }
   }
@@ -117,7 +127,8 @@ void SimplifyCompression(Search& search) {
         [](auto& of) { of->server.bits = 0; },
         [](auto& of) { of->client.bits = 0; }, [](auto& of) { of.reset(); }};
     for (const Edit edit : kEdits) {
-      search.Try([&](Draft& draft) { edit(draft.settings.handshake->deflate); });
+      search.Try(
+          [&](Draft& draft) { edit(draft.settings.handshake->deflate); });
     }
   }
   for (CompressedSteps& message : FindCompressed(search.best().steps)) {

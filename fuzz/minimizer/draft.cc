@@ -169,9 +169,11 @@ Draft::Weight Draft::Weigh() const {
   // as blocks reads so badly that no saving makes up for it.
   size_t unreadable = 0;
   std::vector<bool> is_described(steps.size());
-  for (const CompressedSteps& message :
-       settings.handshake ? FindCompressed(steps) : std::vector<CompressedSteps>()) {
-    const std::optional<deflate::Blocks> blocks = deflate::Decode(message.payload);
+  for (const CompressedSteps& message : settings.handshake
+                                            ? FindCompressed(steps)
+                                            : std::vector<CompressedSteps>()) {
+    const std::optional<deflate::Blocks> blocks =
+        deflate::Decode(message.payload);
     unreadable += blocks ? 0U : 1U;
     if (!blocks) continue;
     for (const size_t index : message.frames) is_described[index] = true;

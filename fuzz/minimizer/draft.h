@@ -24,7 +24,8 @@ struct Draft {
   Scenario ToScenario() const;
 
   // Every accepted step lowers this, so shrinking ends.
-  using Weight = std::tuple<size_t, uint64_t, size_t, size_t, uint64_t, uint64_t>;
+  using Weight =
+      std::tuple<size_t, uint64_t, size_t, size_t, uint64_t, uint64_t>;
   Weight Weigh() const;
 
   // Replaces part of a step's data, and keeps the cuts after it in place.

@@ -41,7 +41,7 @@ constexpr bool IsMonitored(Id id) {
   };
   return PropertyOf(id).rule || is_in(kOfConnection) || is_in(kOfDecoder) ||
          is_in(kOfPair) || is_in(kOfMask) || is_in(kOfEncoder) ||
-         is_in(kOfUtf8) || IsOfResources(id) || IsOfHandshake(id) || IsOfDeflate(id);
+         is_in(kOfUtf8) || IsOfResources(id) || NeedsHandshake(id);
 }
 static_assert(Forgotten<FirstPropertyWithout(IsMonitored)>::kNone);
 

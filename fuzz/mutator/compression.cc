@@ -18,9 +18,10 @@ namespace {
 
 deflate::Parameters AnyParameters(Random& random) {
   const auto any_window = [&]() -> deflate::Window {
-    return {random.OneIn(4),
-            random.Pick<uint8_t>({0, 0, 0, 8, 9, 10, 15,
-                                  static_cast<uint8_t>(random.Between(8, 15))})};
+    return {
+        random.OneIn(4),
+        random.Pick<uint8_t>({0, 0, 0, 8, 9, 10, 15,
+                              static_cast<uint8_t>(random.Between(8, 15))})};
   };
   return {any_window(), any_window()};
 }
@@ -35,7 +36,8 @@ std::string AnyParameter(Random& random) {
           ? random.Pick({"7", "16", "0", "08", "010", "015", "10a", "-8", "+9",
                          "1.0", "80", "150", "264", "4294967306", "a", "true"})
           : Cat(random.Between(deflate::kFewestBits, deflate::kMostBits));
-  if (random.OneIn(5)) value = Cat("\"", random.OneIn(4) ? "\\" : "", value, "\"");
+  if (random.OneIn(5))
+    value = Cat("\"", random.OneIn(4) ? "\\" : "", value, "\"");
   const std::string_view blank = random.OneIn(8) ? " " : "";
   return Cat(text, blank, "=", blank, value);
 }
@@ -67,9 +69,10 @@ class CompressionMutator {
                 {&Self::AddMessage, &Self::AddMessage, &Self::AddMessage,
                  &Self::AddRepetition, &Self::AddRepetition, &Self::AddEmpty,
                  &Self::ChangeBlocks, &Self::ChangeBlocks, &Self::ChangeBlocks,
-                 &Self::DamagePayload, &Self::MisplaceBit, &Self::ChooseSizeLimit,
-                 &Self::ChooseWishes, &Self::Negotiate, &Self::Negotiate,
-                 &Self::ChangeFrames, &Self::ChangeFrames, &Self::ChangeFrames}))();
+                 &Self::DamagePayload, &Self::MisplaceBit,
+                 &Self::ChooseSizeLimit, &Self::ChooseWishes, &Self::Negotiate,
+                 &Self::Negotiate, &Self::ChangeFrames, &Self::ChangeFrames,
+                 &Self::ChangeFrames}))();
   }
 
  private:
@@ -110,7 +113,8 @@ class CompressionMutator {
 
   void AddMessage() {
     if (random_.OneIn(5)) {
-      for (WireFrame& frame : GenerateMessage(random_)) Receive(std::move(frame));
+      for (WireFrame& frame : GenerateMessage(random_))
+        Receive(std::move(frame));
     }
     const bool is_text = random_.OneIn(2);
     Receive(is_text ? Opcode::kText : Opcode::kBinary,
@@ -120,7 +124,8 @@ class CompressionMutator {
   // By a call, or else by its echo.
   void HaveSent(const Data& data) {
     if (random_.OneIn(2)) {
-      context_.steps().emplace_back(Send{settings_.role, Opcode::kBinary, true, {}, data});
+      context_.steps().emplace_back(
+          Send{settings_.role, Opcode::kBinary, true, {}, data});
     } else {
       Receive({.opcode = Opcode::kBinary, .data = data});
     }
@@ -132,13 +137,15 @@ class CompressionMutator {
     for (uint8_t& byte : phrase) byte = random_.Byte();
     deflate::Window& window = WindowOf(settings_.role);
     if (random_.OneIn(2)) {
-      window.bits = static_cast<uint8_t>(random_.Between(8, random_.OneIn(4) ? 14 : 10));
+      window.bits =
+          static_cast<uint8_t>(random_.Between(8, random_.OneIn(4) ? 14 : 10));
     } else if (random_.OneIn(2)) {
       window.no_context_takeover = true;
     }
     Data data(phrase);
     if (window.bits != 0) {
-      const size_t gap = window.size() - phrase.size() + random_.Pick<size_t>({0, 1, 40, 300});
+      const size_t gap =
+          window.size() - phrase.size() + random_.Pick<size_t>({0, 1, 40, 300});
       data.Add(AsBytes("a"), gap);
       data.Add(phrase);
     }
@@ -161,10 +168,14 @@ class CompressionMutator {
         continue;
       }
       const bool is_inside =
-          context_.OpenMessage(context_.steps().size(), {settings_.role}).has_value();
+          context_.OpenMessage(context_.steps().size(), {settings_.role})
+              .has_value();
       context_.steps().emplace_back(
-          Send{settings_.role, is_inside ? Opcode::kContinuation : Opcode::kText,
-               is_inside && random_.OneIn(2), {}, Data(AsBytes(text))});
+          Send{settings_.role,
+               is_inside ? Opcode::kContinuation : Opcode::kText,
+               is_inside && random_.OneIn(2),
+               {},
+               Data(AsBytes(text))});
     }
   }
 
@@ -177,8 +188,9 @@ class CompressionMutator {
   void ChangeBlocks() {
     const std::optional<CompressedSteps> message = AnyCompressed();
     if (!message) return AddMessage();
-    deflate::Blocks blocks = deflate::Decode(message->payload)
-                                 .value_or(deflate::ParseBlocks(message->payload).blocks);
+    deflate::Blocks blocks =
+        deflate::Decode(message->payload)
+            .value_or(deflate::ParseBlocks(message->payload).blocks);
     MutateBlocks(blocks, HistoryAt(message->frames[0]), random_);
     SetPayload(*message, deflate::Encode(blocks), context_.steps());
   }
@@ -197,7 +209,8 @@ class CompressionMutator {
     });
     if (index && !random_.OneIn(4)) {
       std::get<WireFrame>(context_.steps()[*index]).rsv = kRsv1;
-    } else if (const auto message = AnyCompressed(); message && random_.OneIn(2)) {
+    } else if (const auto message = AnyCompressed();
+               message && random_.OneIn(2)) {
       std::get<WireFrame>(context_.steps()[message->frames[0]]).rsv |=
           random_.Pick<uint8_t>({1, 2});
     } else {
@@ -214,7 +227,8 @@ class CompressionMutator {
     block.AddMatch(deflate::kLongestMatch, 1, count);
     if (is_bomb) block.type = deflate::BlockType::kDynamic;
     Receive(random_.Pick({Opcode::kText, Opcode::kBinary}), {block});
-    settings_.limit = is_bomb ? 8192 : Near(deflate::InflatedSize({block}), random_);
+    settings_.limit =
+        is_bomb ? 8192 : Near(deflate::InflatedSize({block}), random_);
     if (!is_bomb && random_.OneIn(3)) Receive(Opcode::kText, {block});
   }
 
@@ -224,12 +238,14 @@ class CompressionMutator {
     handshake_.edits.clear();
     std::string line = Cat(http::kExtensions, ": ", AnyElement(random_));
     while (random_.OneIn(settings_.role == Role::kServer ? 3 : 8)) {
-      line += Cat(random_.OneIn(4) ? Cat("\r\n", http::kExtensions, ": ") : ", ",
-                  AnyElement(random_));
+      line +=
+          Cat(random_.OneIn(4) ? Cat("\r\n", http::kExtensions, ": ") : ", ",
+              AnyElement(random_));
     }
     handshake_.edits.push_back(
         random_.OneIn(12)
-            ? HandshakeEdit{HandshakeEdit::Kind::kDrop, Data(AsBytes(http::kExtensions))}
+            ? HandshakeEdit{HandshakeEdit::Kind::kDrop,
+                            Data(AsBytes(http::kExtensions))}
             : HandshakeEdit{HandshakeEdit::Kind::kAdd, Data(AsBytes(line))});
   }
 

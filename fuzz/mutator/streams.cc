@@ -57,8 +57,9 @@ void AddToken(deflate::Block& block, History& history, bool is_text,
               Random& random) {
   const auto before = static_cast<size_t>(deflate::InflatedSize({block}));
   if (history.size == 0 || random.OneIn(2)) {
-    const size_t size = random.OneIn(8) ? std::min<size_t>(AnySize(random), 5000)
-                                        : random.Between(1, 12);
+    const size_t size = random.OneIn(8)
+                            ? std::min<size_t>(AnySize(random), 5000)
+                            : random.Between(1, 12);
     // A match may cut a character, so most text is ASCII.
     Bytes bytes = (is_text && random.OneIn(4) ? AnyText(size, random)
                                               : AnyBinary(size, random))
@@ -89,8 +90,8 @@ void MutateToken(deflate::Token& token, History history, Random& random) {
   } else if (random.OneIn(4)) {
     token.count = random.Pick<size_t>({1, 2, 5, 40, 300});
   } else {
-    const uint64_t distance =
-        Near(random.Pick({history.size, history.window, token.distance}), random);
+    const uint64_t distance = Near(
+        random.Pick({history.size, history.window, token.distance}), random);
     token.distance = static_cast<size_t>(
         std::clamp<uint64_t>(distance, 1, deflate::kLargestWindow));
   }
@@ -147,12 +148,14 @@ void Damage(Bytes& payload, Random& random) {
                                         {0, 0, 0xff, 0xff, 0x03, 0},
                                         {random.Byte()}}));
   } else if (roll < 3) {
-    payload.resize(roll == 1 ? payload.size() - 1 : random.Below(payload.size()));
+    payload.resize(roll == 1 ? payload.size() - 1
+                             : random.Below(payload.size()));
   } else if (roll == 3) {
     random.Pick(payload) = random.Byte();
   } else {
     // The headers of blocks are at the front more often than not.
-    const size_t reach = roll == 4 ? std::min<size_t>(payload.size(), 12) : payload.size();
+    const size_t reach =
+        roll == 4 ? std::min<size_t>(payload.size(), 12) : payload.size();
     payload[random.Below(reach)] ^= static_cast<uint8_t>(1 << random.Below(8));
   }
 }

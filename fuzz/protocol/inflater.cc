@@ -69,8 +69,9 @@ void Inflater::Follow(Parse parse, uint64_t limit, Inflation& message) {
     final_end_ = output_.size();
   }
   if (parse.stop == Stop::kCorrupt || parse.stop == Stop::kDisputed) {
-    StopAt(parse.stop == Stop::kCorrupt ? Trouble::kCorrupt : Trouble::kDisputed,
-           parse.reason, message);
+    StopAt(
+        parse.stop == Stop::kCorrupt ? Trouble::kCorrupt : Trouble::kDisputed,
+        parse.reason, message);
   }
 }
 

@@ -29,8 +29,8 @@ void SetPayload(const CompressedSteps& message, ByteView payload,
   ByteCursor rest(payload);
   for (const size_t index : message.frames) {
     Data& data = *DataOf(steps[index]);
-    data = Fold(rest.Take(index == message.frames.back() ? UINT64_MAX
-                                                         : data.size()));
+    data = Fold(
+        rest.Take(index == message.frames.back() ? UINT64_MAX : data.size()));
   }
 }
 

@@ -30,7 +30,8 @@ void SetPayload(const CompressedSteps& message, ByteView payload,
                 std::span<Step> steps);
 
 // Visits the messages in order, with their inflated bytes, until one has a
-// trouble or they come to more than `most` bytes. `visit` may change their data.
+// trouble or they come to more than `most` bytes. `visit` may change their
+// data.
 void ForEachInflated(
     std::span<const Step> steps, uint64_t most,
     const std::function<void(const CompressedSteps&, const deflate::Inflation&,

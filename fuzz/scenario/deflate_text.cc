@@ -63,8 +63,9 @@ void TakeToken(TextLine& line, deflate::Block& block, uint64_t& most) {
   if (block.type == deflate::BlockType::kStored) {
     line.Fail("a stored block has no match");
   }
-  const uint64_t length = NumberFrom(
-      line, "a match's length", deflate::kShortestMatch, deflate::kLongestMatch);
+  const uint64_t length =
+      NumberFrom(line, "a match's length", deflate::kShortestMatch,
+                 deflate::kLongestMatch);
   const uint64_t distance =
       NumberFrom(line, "a distance", 1, deflate::kLargestWindow);
   if (const uint64_t count = line.Repeat(); spend(count)) {

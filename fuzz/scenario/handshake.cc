@@ -186,7 +186,8 @@ Bindings Bindings::ForClient(const http::Head& request) {
           .protocol = Cat(first(request.List(http::kProtocol))),
           .extension =
               Cat(http::LeadingToken(first(request.List(http::kExtensions)))),
-          .deflate_offer = offers.empty() ? std::nullopt : std::optional(offers[0])};
+          .deflate_offer =
+              offers.empty() ? std::nullopt : std::optional(offers[0])};
 }
 
 std::vector<std::string> LinesOf(const Handshake& handshake, Role receiver,

@@ -49,10 +49,10 @@ enum class StepWord {
 };
 constexpr size_t kSettingWords = static_cast<size_t>(SettingWord::kApp) + 1;
 constexpr std::string_view kKeywords[] = {
-    "target",  "role",      "limit",  "keys",       "room",   "align",
-    "kernels", "handshake", "deflate", "head",   "app",        "recv",   "wire",
-    "read",    "send",      "eof",    "connection", "reopen", "block",
-    "unblock", "on",        "server", "client"};
+    "target",  "role",      "limit",   "keys",   "room",       "align",
+    "kernels", "handshake", "deflate", "head",   "app",        "recv",
+    "wire",    "read",      "send",    "eof",    "connection", "reopen",
+    "block",   "unblock",   "on",      "server", "client"};
 
 uint16_t TakeCloseCode(TextLine& line) {
   return static_cast<uint16_t>(line.Number("a close code", UINT16_MAX));
@@ -441,12 +441,13 @@ std::vector<Respelling> RespellCompressed(const std::vector<Step>& steps) {
     const auto blocks = deflate::Decode(message.payload);
     if (!blocks) {
       const deflate::Parse parse = deflate::ParseBlocks(message.payload);
-      first.comment =
-          Cat(ExcerptOfBlocks(parse.blocks),
-              parse.reason.empty() ? "" : ", and then ", parse.reason,
-              parse.stop > deflate::Stop::kAtStoredLengths &&
-                      parse.reason.empty() ? ", with no closing block" : "",
-              first.comment.empty() ? "" : ", which ", first.comment);
+      first.comment = Cat(
+          ExcerptOfBlocks(parse.blocks),
+          parse.reason.empty() ? "" : ", and then ", parse.reason,
+          parse.stop > deflate::Stop::kAtStoredLengths && parse.reason.empty()
+              ? ", with no closing block"
+              : "",
+          first.comment.empty() ? "" : ", which ", first.comment);
       continue;
     }
     for (const size_t index : message.frames) {
@@ -484,7 +485,8 @@ std::variant<Scenario, TextMistake> ReadTextForm(std::string_view text) {
     last_used = number;
   }
   if (reader.has_compressed_rest()) {
-    return TextMistake{last_used, "no frame takes the rest of the last `deflate`"};
+    return TextMistake{last_used,
+                       "no frame takes the rest of the last `deflate`"};
   }
   return reader.Finish();
 }

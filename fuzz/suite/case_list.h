@@ -38,6 +38,7 @@ void AddValidTraffic(CaseList& list);
 void AddTexts(CaseList& list);
 void AddCloses(CaseList& list);
 void AddHandshakes(CaseList& list);
+void AddCompression(CaseList& list, uint64_t limit);
 
 }  // namespace wsfuzz::suite
 

@@ -11,6 +11,7 @@ std::vector<SuiteCase> SystematicSuite(Role role, uint64_t limit) {
   AddTexts(list);
   AddCloses(list);
   AddHandshakes(list);
+  AddCompression(list, limit);
   return std::move(list.cases);
 }
 

@@ -132,7 +132,8 @@ class Trace {
 };
 
 // What binds the compressed messages of `sender`. Unset if none may be sent.
-inline std::optional<deflate::Window> WindowOf(Role sender, const Trace& trace) {
+inline std::optional<deflate::Window> WindowOf(Role sender,
+                                               const Trace& trace) {
   if (!trace.compression) return std::nullopt;
   return sender == Role::kServer ? trace.compression->server
                                  : trace.compression->client;

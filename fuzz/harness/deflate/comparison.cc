@@ -24,8 +24,8 @@ Trace WithSentInflated(const Trace& trace) {
     Bytes frame;
     AppendHeader(frame, header);
     AppendMasked(frame, inflater.OutputOf(piece), header.key);
-    inflated.Add(record,
-                 piece.trouble == Trouble::kNone ? frame : trace.DataOf(record));
+    inflated.Add(
+        record, piece.trouble == Trouble::kNone ? frame : trace.DataOf(record));
   }
   return inflated;
 }

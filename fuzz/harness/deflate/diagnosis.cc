@@ -73,14 +73,16 @@ class CompressionDiagnosis {
   std::vector<Finding> Run() && {
     const bool is_agreed = trial_.verdict.compression.has_value();
     for (const Scenario& plain :
-         {is_agreed ? WithoutCompression(scenario_, kLargeInputBound) : scenario_,
+         {is_agreed ? WithoutCompression(scenario_, kLargeInputBound)
+                    : scenario_,
           is_agreed ? AsPlainBinary(scenario_) : scenario_}) {
       if (auto causes = CausesIn(plain)) return *std::move(causes);
     }
     if (Is(finding_, kClause<Id::kX06, "invalid frame sent">) &&
         finding_.clause.find(Name(Id::kF07)) != std::string::npos) {
       Rename(kClause<Id::kD04, "wrongly sent">);
-    } else if (is_agreed && (IsOfReceiving(finding_) || IsOfSending(finding_))) {
+    } else if (is_agreed &&
+               (IsOfReceiving(finding_) || IsOfSending(finding_))) {
       Simplify();
     } else if (finding_.frame_start) {
       NameAfterFrame();

@@ -79,10 +79,11 @@ class FramesExaminer {
     }
     const Trace& own = own_.run->trace;
     if (const auto difference = FirstDifference(trial.run->trace, own)) {
-      causes_.push_back(Named(
-          kClause<Id::kD05, "depends on the cuts">, profile_, difference->at,
-          Describe(own, difference->at),
-          Cat(Describe(trial.run->trace, difference->at), ", ", recuts.back().how)));
+      causes_.push_back(Named(kClause<Id::kD05, "depends on the cuts">,
+                              profile_, difference->at,
+                              Describe(own, difference->at),
+                              Cat(Describe(trial.run->trace, difference->at),
+                                  ", ", recuts.back().how)));
     }
   }
 
@@ -95,13 +96,15 @@ class FramesExaminer {
       return;
     }
     const uint64_t lawful =
-        kAllowance + 8 * (script.settings.limit + script.wire.size() +
-                          message.inflation.start + own_.run->trace.sent().size());
+        kAllowance +
+        8 * (script.settings.limit + script.wire.size() +
+             message.inflation.start + own_.run->trace.sent().size());
     const uint64_t size = InflatedSize(message.inflation.blocks);
     if (size < 2 * lawful) return;
     const Meter meter;
     executor_.Play(script, script.reads);
-    if (const uint64_t heap = meter.cost().heap; heap > std::max(lawful, size / 2)) {
+    if (const uint64_t heap = meter.cost().heap;
+        heap > std::max(lawful, size / 2)) {
       causes_.push_back(Named(
           kClause<Id::kD10, "memory grows with the bomb">, profile_,
           {message.first->start + 1},
@@ -155,11 +158,10 @@ std::optional<Finding> ExamineRefusal(const Executor& executor,
       !IsTakenUp(trial_with(false))) {
     return std::nullopt;
   }
-  Finding finding =
-      Named(kClause<Id::kD03, "client_no_context_takeover refused">,
-            executor.profile(), {with.opening().head_size()},
-            "an opening, as on the same answer without that parameter",
-            "a refusal");
+  Finding finding = Named(
+      kClause<Id::kD03, "client_no_context_takeover refused">,
+      executor.profile(), {with.opening().head_size()},
+      "an opening, as on the same answer without that parameter", "a refusal");
   finding.variant = with.run;
   return finding;
 }

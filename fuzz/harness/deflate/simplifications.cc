@@ -43,7 +43,8 @@ void ReadFrameByFrame(Scenario& scenario) {
 }
 
 void LiftLimit(Scenario& scenario) {
-  scenario.settings.limit = std::max(scenario.settings.limit, 4 * kDefaultLimit);
+  scenario.settings.limit =
+      std::max(scenario.settings.limit, 4 * kDefaultLimit);
 }
 
 // Where a match's source lies.
@@ -76,7 +77,8 @@ void SpellOut(Scenario& scenario, bool (*is_wanted)(const Reach&)) {
           }
           if (old.is_final) final_end = how.start + done;
         }
-        if (blocks != how.blocks) SetPayload(message, Encode(blocks), scenario.steps);
+        if (blocks != how.blocks)
+          SetPayload(message, Encode(blocks), scenario.steps);
       });
 }
 
@@ -89,7 +91,8 @@ void KeepWithinMessages(Scenario& scenario) {
 }
 
 void KeepDistancesShort(Scenario& scenario) {
-  SpellOut(scenario, [](const Reach& of) { return of.distance >= 1U << kFewestBits; });
+  SpellOut(scenario,
+           [](const Reach& of) { return of.distance >= 1U << kFewestBits; });
 }
 
 void ClearFinalBits(Scenario& scenario) {
@@ -126,8 +129,8 @@ void DropEmptyMessages(Scenario& scenario) {
   is_marked.reserve(scenario.steps.size());
   for (const Step& step : scenario.steps) {
     const std::optional<Fragment> fragment = AsFragment(step);
-    is_marked.push_back(fragment && StartsMessage(fragment->opcode) && fragment->fin &&
-                        fragment->is_empty);
+    is_marked.push_back(fragment && StartsMessage(fragment->opcode) &&
+                        fragment->fin && fragment->is_empty);
   }
   ForEachInflated(scenario.steps, kLargestMessage,
                   [&](const CompressedSteps& message, const Inflation& how,
@@ -140,7 +143,8 @@ void DropEmptyMessages(Scenario& scenario) {
 }
 
 // Joins each fragment that `is_wanted` with the one before it, in both flows.
-void JoinWhere(Scenario& scenario, bool (*is_wanted)(const Fragment&, const Fragment&)) {
+void JoinWhere(Scenario& scenario,
+               bool (*is_wanted)(const Fragment&, const Fragment&)) {
   std::vector<Step>& steps = scenario.steps;
   std::vector<bool> is_marked(steps.size());
   std::optional<size_t> unfinished[2];
@@ -178,7 +182,8 @@ void JoinAllFragments(Scenario& scenario) {
 
 void MakeBinary(Scenario& scenario) {
   for (const CompressedSteps& message : FindCompressed(scenario.steps)) {
-    std::get<WireFrame>(scenario.steps[message.frames[0]]).opcode = Opcode::kBinary;
+    std::get<WireFrame>(scenario.steps[message.frames[0]]).opcode =
+        Opcode::kBinary;
   }
 }
 

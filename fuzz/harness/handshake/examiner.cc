@@ -1,9 +1,10 @@
 // How a scenario with an opening handshake is played and judged.
 
+#include "fuzz/harness/deflate/examiner.h"
+
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/call_gate.h"
 #include "fuzz/executors/meter.h"
-#include "fuzz/harness/deflate/examiner.h"
 #include "fuzz/harness/examiners.h"
 #include "fuzz/harness/handshake/diagnosis.h"
 #include "fuzz/harness/library/trial.h"
@@ -113,7 +114,8 @@ class HandshakeExaminer {
   bool HeadPasses(const handshake::Trial& trial) {
     if (!OpeningPasses(trial)) return false;
     for (const Id id : trial.verdict.exercised) verdict_.CountExercised(id);
-    if (profile_.Has(Capability::kNoHeap) && trial.run->trace.allocated == Moment{}) {
+    if (profile_.Has(Capability::kNoHeap) &&
+        trial.run->trace.allocated == Moment{}) {
       Report(kClause<Id::kX08, "used the heap">, trial, {}, "no allocation",
              "an allocation");
       return false;
@@ -122,7 +124,8 @@ class HandshakeExaminer {
   }
 
   // The cuts of a head are left to the handshakes that have no compression.
-  void JudgeWithCompression(const handshake::Trial& own, FeatureSink hit_feature) {
+  void JudgeWithCompression(const handshake::Trial& own,
+                            FeatureSink hit_feature) {
     if (!HeadPasses(own)) return;
     if (auto refusal = deflate::ExamineRefusal(executor_, own)) {
       return Add(*std::move(refusal), own);
@@ -241,7 +244,8 @@ class HandshakeExaminer {
 Side PlayAndJudgeHandshake(const Executor& executor, const Scenario& scenario,
                            Verdict& verdict, FeatureSink hit_feature) {
   Script script = Expand(scenario);
-  BoundInflation(script, hit_feature ? 2 * kEngineFormBound : 4 * kLargeInputBound);
+  BoundInflation(script,
+                 hit_feature ? 2 * kEngineFormBound : 4 * kLargeInputBound);
   if (!executor.profile().is_exact) {
     script = FitToLibrary(executor.profile(), std::move(script));
   }

@@ -25,7 +25,8 @@ std::vector<std::string> AdvertisedVersions(const Executor& executor,
 
 Trial::Trial(const Executor& executor, Script script) {
   Trace trace = executor.Play(script, script.reads);
-  const auto side = std::make_shared<Side>(Side{std::move(script), std::move(trace)});
+  const auto side =
+      std::make_shared<Side>(Side{std::move(script), std::move(trace)});
   run = side;
   if (!is_conclusive()) return;
   OpeningCase played =

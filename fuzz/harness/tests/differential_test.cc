@@ -34,7 +34,7 @@ TEST(Differential, TheCoreHasEveryPropertyAndEqualsTheModel) {
   }
   // Agreement says little of what the scenarios never reach.
   for (size_t i = 0; i < kPropertyCount; ++i) {
-    if (IsOfHandshake(static_cast<Id>(i))) continue;
+    if (NeedsHandshake(static_cast<Id>(i))) continue;
     EXPECT_GT(exercised[i], 0U) << kProperties[i].id;
   }
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fuzz/base/random.h"
+#include "fuzz/harness/tests/free_deflate.h"
 #include "fuzz/harness/tests/free_handshake.h"
 #include "fuzz/protocol/frame_codec.h"
 #include "fuzz/protocol/unicode.h"
@@ -56,9 +57,10 @@ class FreeConnection {
             limit_ <= free_endpoint.most_limit);
   }
 
-  void ShakeHands(const wsfuzz_config& config, const wsfuzz_opening& opening) {
-    handshake_.emplace(handshake_habits, config, opening, host_,
-                       random_.Next());
+  void ShakeHands(const wsfuzz_config& config, const wsfuzz_opening& opening,
+                  bool compresses) {
+    handshake_.emplace(handshake_habits, config, opening, host_, random_.Next(),
+                       compresses);
     if (handshake_->has_failed()) Drop();
   }
 
@@ -69,7 +71,8 @@ class FreeConnection {
     if (handshake_) {
       read = handshake_->Take(read);
       if (handshake_->has_failed()) Drop();
-      if (read.empty()) return;
+      if (handshake_->is_open() && handshake_->agreed() && !codec_) Compress();
+      if (read.empty() || closed_) return;
     }
     random_ = Random(random_.Next() + read.size() + read.back());
     Append(unread_, read);
@@ -135,6 +138,15 @@ class FreeConnection {
   }
 
  private:
+  void Compress() {
+    const auto [server, client] = *handshake_->agreed();
+    codec_.emplace(is_server_ ? server : client, is_server_ ? client : server,
+                   random_.Next());
+    if (!handshake_->turns_down()) return;
+    WriteClose(1010);
+    Drop();
+  }
+
   // While the transport is blocked, it may stop at any frame.
   void ReadOn() {
     size_t start = 0;
@@ -160,11 +172,13 @@ class FreeConnection {
     if (rest.size() < header.size()) return false;
     const bool is_whole = rest.size() - header.size() >= header.length;
     const bool is_control = IsControl(header.opcode);
+    // It may bound a compressed message's own size too.
+    const uint64_t held = compressed_size_.value_or(message_.size());
     const bool is_too_long =
         (!is_control || Declares(WSFUZZ_TRAIT_LIMIT_BINDS_CONTROL)) &&
-        (message_.size() > limit_ || header.length > limit_ - message_.size() ||
+        (held > limit_ || header.length > limit_ - held ||
          (Declares(WSFUZZ_TRAIT_LIMIT_EXCLUSIVE) &&
-          header.length == limit_ - message_.size()));
+          header.length == limit_ - held));
     // It may wait for the end of what is too long, but not at any cost.
     if (is_too_long && rest.size() + message_.size() > limit_ &&
         rest.size() + message_.size() - limit_ > kMostHeldInVain &&
@@ -193,8 +207,10 @@ class FreeConnection {
   }
 
   bool IsMalformed(const Header& header) const {
-    if (header.rsv != 0 || !IsDefined(header.opcode) ||
-        header.key.has_value() != is_server_ || header.length >> 63 != 0 ||
+    const bool may_be_compressed = codec_ && StartsMessage(header.opcode);
+    if ((header.rsv & ~(may_be_compressed ? kRsv1 : 0)) != 0 ||
+        !IsDefined(header.opcode) || header.key.has_value() != is_server_ ||
+        header.length >> 63 != 0 ||
         header.form != ShortestForm(header.length)) {
       return true;
     }
@@ -204,7 +220,16 @@ class FreeConnection {
 
   void TakeData(const Header& header, ByteView payload) {
     if (!receiving_) receiving_ = header.opcode;
-    Append(message_, payload);
+    if (header.rsv != 0) compressed_size_ = 0;
+    if (compressed_size_) {
+      *compressed_size_ += payload.size();
+      if (!codec_->Inflate(payload, header.fin, limit_, message_)) {
+        return void(Fail(random_.Pick<uint16_t>({1002, 1007})));
+      }
+      if (message_.size() > limit_) return void(Fail(1009));
+    } else {
+      Append(message_, payload);
+    }
     const bool is_text = receiving_ == Opcode::kText;
     if (!header.fin && !random_.OneIn(4)) return;
     const bool is_bad_text = is_text && Validates() &&
@@ -228,6 +253,7 @@ class FreeConnection {
       text_.emplace();
       checked_ = 0;
       receiving_.reset();
+      compressed_size_.reset();
     }
   }
 
@@ -319,10 +345,14 @@ class FreeConnection {
 
   // It joins and cuts fragments as it likes.
   void SendData(Opcode opcode, bool fin, ByteView payload) {
-    if (!sending_) sending_ = next_opcode_ = opcode;
+    if (!sending_) {
+      sending_ = next_opcode_ = opcode;
+      sends_compressed_ = codec_ && !random_.OneIn(4);
+    }
     if (sending_ == Opcode::kText) sent_text_.Read(payload);
     Append(unsent_, payload);
     if (!fin && random_.OneIn(2)) return;
+    if (sends_compressed_) unsent_ = codec_->Deflate(unsent_, fin);
     ByteCursor rest(unsent_);
     while (random_.OneIn(3)) {
       Write(std::exchange(next_opcode_, Opcode::kContinuation),
@@ -356,6 +386,7 @@ class FreeConnection {
                   .opcode = opcode,
                   .form = ShortestForm(payload.size()),
                   .length = payload.size()};
+    if (sends_compressed_ && StartsMessage(opcode)) header.rsv = kRsv1;
     auto place = queue_.end();
     // A control frame may overtake the data that is not begun, which a Close
     // then leaves unsent.
@@ -413,6 +444,7 @@ class FreeConnection {
   const uint64_t limit_;
   Random random_;
   std::optional<FreeHandshake> handshake_;
+  std::optional<FreeDeflate> codec_;
   bool closing_ = false;
   bool closed_ = false;
   bool has_told_end_ = false;
@@ -421,11 +453,13 @@ class FreeConnection {
   Bytes unread_;
   std::optional<Opcode> receiving_;
   Bytes message_;
+  std::optional<uint64_t> compressed_size_;
   std::optional<Utf8Reader> text_ = Utf8Reader();  // Unset after a flaw.
   size_t checked_ = 0;
 
   std::optional<Opcode> sending_;
   Opcode next_opcode_ = Opcode::kText;
+  bool sends_compressed_ = false;
   Utf8Reader sent_text_;
   Bytes unsent_;
   std::vector<std::pair<Opcode, Bytes>> held_;
@@ -447,6 +481,20 @@ class FreeConnection {
 FreeConnection* AsFree(void* self) {
   return static_cast<FreeConnection*>(self);
 }
+
+void* OpenFree(const wsfuzz_config& config, const wsfuzz_opening& opening,
+               bool compresses, wsfuzz_host* host) {
+  auto* self = new FreeConnection(config, host);
+  self->ShakeHands(config, opening, compresses);
+  return self;
+}
+
+// It need not heed the application's wishes.
+constexpr wsfuzz_deflate kFreeDeflate = {
+    .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
+               const wsfuzz_deflate_options*, wsfuzz_host* host) {
+      return OpenFree(*config, *opening, /*compresses=*/true, host);
+    }};
 
 }  // namespace
 
@@ -514,16 +562,16 @@ const wsfuzz_endpoint& FreeEndpoint(uint64_t choice) {
   }
   handshake_habits = {.head_limit = random.Pick<size_t>({4096, 8192, 80000}),
                       .speaks_version_8 = random.OneIn(3),
-                      .has_fixed_keys = Declares(WSFUZZ_TRAIT_FIXED_KEYS)};
+                      .has_fixed_keys = Declares(WSFUZZ_TRAIT_FIXED_KEYS),
+                      .fewest_bits = random.Pick<uint8_t>({8, 9})};
   free_handshake = {
       .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
                  wsfuzz_host* host) -> void* {
-        auto* self = new FreeConnection(*config, host);
-        self->ShakeHands(*config, *opening);
-        return self;
+        return OpenFree(*config, *opening, /*compresses=*/false, host);
       },
       .head_limit = random.OneIn(2) ? handshake_habits.head_limit : 0};
   free_endpoint.handshake = &free_handshake;
+  free_endpoint.deflate = &kFreeDeflate;
   return free_endpoint;
 }
 

@@ -47,12 +47,13 @@ bool AsksForWebsocket(const http::Head& head) {
 
 FreeHandshake::FreeHandshake(const Habits& habits, const wsfuzz_config& config,
                              const wsfuzz_opening& opening, wsfuzz_host* host,
-                             uint64_t seed)
+                             uint64_t seed, bool compresses)
     : habits_(habits),
       is_server_(config.role == WSFUZZ_SERVER),
       opening_(opening),
       host_(host),
-      random_(seed) {
+      random_(seed),
+      compresses_(compresses || random_.OneIn(8)) {
   for (const wsfuzz_string& name :
        std::span(opening.subprotocols, opening.subprotocol_count)) {
     subprotocols_.emplace_back(name.data, name.size);
@@ -98,8 +99,63 @@ void FreeHandshake::SendRequest() {
   if (offers_extension_) {
     fields.push_back(Line(http::kExtensions, "x-free ; p = \"1\""));
   }
+  while (compresses_ && (offers_.empty() || random_.OneIn(4))) {
+    fields.push_back(Line(http::kExtensions, AnyOffer()));
+  }
   if (!path || !host || !origin || !AddOwnFields(fields)) return Refuse();
   Write(Cat("GET ", *path, " HTTP/1.1"), fields);
+}
+
+std::string FreeHandshake::AnyOffer() {
+  const auto any_window = [&]() -> deflate::Window {
+    return {random_.OneIn(4), random_.Pick<uint8_t>({0, 0, 8, 10, 15, 15})};
+  };
+  offers_.push_back({any_window(), any_window()});
+  return deflate::WriteOffer(offers_.back());
+}
+
+// Empty if it declines.
+std::string FreeHandshake::AnyAnswer(std::string_view offer) {
+  const std::string_view name = http::LeadingToken(offer);
+  if (!http::SameName(name, deflate::kName)) {
+    return Cat(random_.OneIn(3) ? offer : "");
+  }
+  agreed_ = compresses_ && !random_.OneIn(8) ? deflate::ReadOffer(offer)
+                                             : std::nullopt;
+  if (!agreed_) return "";
+  auto& [server, client] = *agreed_;
+  const auto up_to = [&](uint8_t most) {
+    return static_cast<uint8_t>(random_.OneIn(2) ? most
+                                                 : random_.Between(8, most));
+  };
+  server.no_context_takeover |= random_.OneIn(4);
+  if (server.bits != 0 || random_.OneIn(4)) {
+    server.bits = up_to(server.bits == 0 ? 15 : server.bits);
+  }
+  // The client's own values are only hints.
+  client.no_context_takeover = random_.OneIn(4);
+  if (client.bits != 0) client.bits = random_.OneIn(2) ? 0 : up_to(15);
+  return Cat(name, deflate::WriteAnswer(*agreed_).substr(name.size()));
+}
+
+bool FreeHandshake::TakeAnswer(std::string_view answer) {
+  if (http::LeadingToken(answer) == "x-free") return offers_extension_;
+  if (agreed_ || !http::SameName(http::LeadingToken(answer), deflate::kName)) {
+    return false;
+  }
+  agreed_ = deflate::ReadAnswer(answer);
+  if (!agreed_) return false;
+  const deflate::Window server = agreed_->server;
+  const uint8_t own_bits = agreed_->client.bits;
+  turns_down_ = own_bits != 0 && own_bits < habits_.fewest_bits;
+  return !(turns_down_ && random_.OneIn(2)) &&
+         std::any_of(offers_.begin(), offers_.end(), [&](const auto& offer) {
+           return server.no_context_takeover >=
+                      offer.server.no_context_takeover &&
+                  (offer.server.bits == 0 ||
+                   (server.bits != 0 && server.bits <= offer.server.bits)) &&
+                  (own_bits == 0 || offer.client.bits != 0);
+         });
 }
 
 // A bare LF may end a line, and a fold, a CR or a NUL may be a blank.
@@ -154,9 +210,9 @@ void FreeHandshake::TakeRequest(const http::Head& head) {
       Line(http::kConnection, random_.Pick({"Upgrade", "upgrade, keep-alive"})),
       Line(http::kAccept, AcceptValue(key))};
   if (!chosen.empty()) fields.push_back(Line(http::kProtocol, chosen));
-  if (Elements offers = head.List(http::kExtensions);
-      !offers.empty() && random_.OneIn(3)) {
-    fields.push_back(Line(http::kExtensions, random_.Pick(offers)));
+  if (Elements offers = head.List(http::kExtensions); !offers.empty()) {
+    const std::string answer = AnyAnswer(random_.Pick(offers));
+    if (!answer.empty()) fields.push_back(Line(http::kExtensions, answer));
   }
   if (!AddOwnFields(fields)) return Refuse();
   if (random_.OneIn(8)) Write("HTTP/1.1 100 Continue", {});
@@ -175,17 +231,15 @@ void FreeHandshake::TakeResponse(const http::Head& head) {
   const std::string_view chosen = OnlyValue(head, http::kProtocol);
   const Elements extensions = head.List(http::kExtensions);
   const bool has_own_extensions =
-      offers_extension_ &&
       IsAbsentOrListOf(head, http::kExtensions, http::IsExtension) &&
-      EachOf(extensions, [](std::string_view of) {
-        return http::LeadingToken(of) == "x-free";
-      });
+      std::all_of(extensions.begin(), extensions.end(),
+                  [&](std::string_view of) { return TakeAnswer(of); });
   if (!Reads(head) || !Admits(head) || status != http::kSwitchingProtocols ||
       http_version / 10 != 1 || http_version == 10 || !AsksForWebsocket(head) ||
       !http::SameName(OnlyValue(head, http::kUpgrade), "websocket") ||
       OnlyValue(head, http::kAccept) != AcceptValue(key_) ||
       (head.Has(http::kExtensions) &&
-       (!has_own_extensions || random_.OneIn(2))) ||
+       (!has_own_extensions || (!agreed_ && random_.OneIn(2)))) ||
       (head.Has(http::kProtocol)
            ? std::count(subprotocols_.begin(), subprotocols_.end(), chosen) == 0
            : !subprotocols_.empty() && random_.OneIn(2))) {

@@ -37,6 +37,7 @@ TEST(Handshakes, TheCoreHoldsEachPropertyAndEqualsTheModel) {
 TEST(Handshakes, AnAdapterWithoutOnePlaysTheFrames) {
   wsfuzz_endpoint table = *wsfuzz_get_endpoint();
   table.handshake = nullptr;
+  table.deflate = nullptr;
   const Outcome outcome = Examine(ConfigurationOf(table),
                                   ScenarioOf(R"(head drop "Host"; recv ping)"));
   EXPECT_TRUE(outcome.verdict.clean());

@@ -38,8 +38,9 @@ Verdict::Counts RequireNoAccusation(
     const wsfuzz_endpoint endpoint = make(seed);
     wsfuzz_endpoint copy{};
     EXPECT_EQ(CopyTable(&endpoint, copy), "");
-    const bool plays_pair =
-        TakesCalls(endpoint) && generate != GenerateWithHandshake;
+    const bool plays_pair = TakesCalls(endpoint) &&
+                            generate != GenerateWithHandshake &&
+                            generate != GenerateCompressed;
     const auto target = static_cast<Target>(seed % (plays_pair ? 3 : 2));
     const Scenario scenario = generate(target, random);
     const Verdict verdict =
@@ -68,7 +69,7 @@ TEST(Library, ThatTakesEveryFreedomIsNeverAccused) {
     if (static_cast<Id>(i) == Id::kF10) continue;
     // It has no coverage here, so its work is not counted.
     if (static_cast<Id>(i) == Id::kR03) continue;
-    if (IsOfHandshake(static_cast<Id>(i))) continue;
+    if (NeedsHandshake(static_cast<Id>(i))) continue;
     EXPECT_EQ(exercised[i] > 0, Has(ablest, kProperties[i].needs))
         << kProperties[i].id;
   }
@@ -83,6 +84,15 @@ TEST(Library, ThatTakesEveryFreedomIsNeverAccusedOfItsHandshake) {
       RunsToMake(4000), FreeEndpoint, GenerateWithHandshake);
   for (size_t i = 0; i < kPropertyCount; ++i) {
     EXPECT_TRUE(exercised[i] > 0 || !IsOfHandshake(static_cast<Id>(i)))
+        << kProperties[i].id;
+  }
+}
+
+TEST(Library, ThatTakesEveryFreedomIsNeverAccusedOfItsCompression) {
+  const Verdict::Counts exercised =
+      RequireNoAccusation(RunsToMake(2000), FreeEndpoint, GenerateCompressed);
+  for (size_t i = 0; i < kPropertyCount; ++i) {
+    EXPECT_TRUE(exercised[i] > 0 || !IsOfDeflate(static_cast<Id>(i)))
         << kProperties[i].id;
   }
 }
@@ -148,12 +158,14 @@ TEST(Library, WhatItLacksIsNotChecked) {
   EXPECT_EQ(unchecked(*wsfuzz_get_endpoint()), "");
   EXPECT_EQ(unchecked({.name = ""}),
             "S-01 S-02 S-03 B-01 B-02 B-03 X-07 X-08 H-01 H-02 H-03 H-04 H-05 "
-            "H-06 H-07 H-08 H-09 H-10 H-11 H-12 H-13 ");
+            "H-06 H-07 H-08 H-09 H-10 H-11 H-12 H-13 D-01 D-02 D-03 D-04 D-05 "
+            "D-06 D-07 D-08 D-09 D-10 D-11 D-12 D-13 ");
   const wsfuzz_endpoint server =
       CoreWith(WSFUZZ_TRAIT_NO_CLIENT | WSFUZZ_TRAIT_NO_LIMIT |
                WSFUZZ_TRAIT_APP_ANSWERS_PINGS | WSFUZZ_TRAIT_CHECKS_STATE |
                WSFUZZ_TRAIT_REPORTS_STATE | WSFUZZ_TRAIT_NO_HEAP);
-  EXPECT_EQ(unchecked(server), "S-06 F-11 C-05 X-01 X-02 X-04 H-05 H-06 ");
+  EXPECT_EQ(unchecked(server),
+            "S-06 F-11 C-05 X-01 X-02 X-04 H-05 H-06 D-03 D-10 ");
   EXPECT_TRUE(Has(server, RowOf(Target::kServer).needs));
   EXPECT_FALSE(Has(server, RowOf(Target::kClient).needs));
   EXPECT_FALSE(Has(server, RowOf(Target::kPair).needs));

@@ -176,11 +176,10 @@ void JudgeUnsound(const Profile& profile, const Turns& run,
                   std::vector<Finding>& findings, Verdict& evidence) {
   for (const MaybeFinding& finding :
        {SendsSoundStreams(run), RefusesUnsound(profile, run, evidence)}) {
-    if (finding && std::none_of(findings.begin(), findings.end(),
-                                [&](const Finding& of) {
-                                  return of.diverges() &&
-                                         of.level <= finding->level;
-                                })) {
+    if (finding &&
+        std::none_of(findings.begin(), findings.end(), [&](const Finding& of) {
+          return of.diverges() && of.level <= finding->level;
+        })) {
       findings.push_back(*finding);
     }
   }

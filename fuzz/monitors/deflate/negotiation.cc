@@ -20,7 +20,8 @@ std::optional<Misfit> MisfitOf(const Parameters& offer,
   constexpr auto kAccepted = kClause<Id::kD03, "unfitting answer accepted">;
   if (offer.server.no_context_takeover && !answer.server.no_context_takeover) {
     return Misfit{kClause<Id::kD02, "no_context_takeover not granted">,
-                  kAccepted, "server_no_context_takeover, as that is asked for"};
+                  kAccepted,
+                  "server_no_context_takeover, as that is asked for"};
   }
   if (offer.server.bits != 0 &&
       (answer.server.bits == 0 || answer.server.bits > offer.server.bits)) {
@@ -115,9 +116,10 @@ bool JudgeOffers(const http::Head& request, handshake::Demands& demands) {
 void JudgeAcceptedAnswer(const http::Head& request, const http::Head& response,
                          handshake::Demands& demands) {
   if (const std::optional<Misfit> misfit = MisfitOf(request, response)) {
-    demands.Make(false, misfit->accepted,
-                 Cat("a failure, as the answer must have ", misfit->due,
-                     " and is ", handshake::Quoted(response, http::kExtensions)));
+    demands.Make(
+        false, misfit->accepted,
+        Cat("a failure, as the answer must have ", misfit->due, " and is ",
+            handshake::Quoted(response, http::kExtensions)));
   }
 }
 

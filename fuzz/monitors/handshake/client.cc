@@ -34,9 +34,9 @@ void JudgeFailure(const OpeningCase& played, const http::Head& request,
       head.List(http::kExtensions).empty() ||
       (played.is_exact && !has_bad_answer &&
        deflate::IsInLowerCase(head.List(http::kExtensions)[0]));
-  demands.RefusesWithCause(
-      response, is_valid && response.is_ordinary && is_supported,
-      kClause<Id::kH06, "valid response refused">);
+  demands.RefusesWithCause(response,
+                           is_valid && response.is_ordinary && is_supported,
+                           kClause<Id::kH06, "valid response refused">);
   // Of any other response it may be waiting for a body.
   if (is_bound && response.HasMustFlaw() &&
       head.Status() == http::kSwitchingProtocols &&
@@ -88,14 +88,16 @@ void JudgeClient(const OpeningCase& played, OpeningVerdict& verdict) {
                              response.is_followed()))) {
     return;
   }
-  if (!played.after.opened) return JudgeFailure(played, request.head, response, demands);
+  if (!played.after.opened)
+    return JudgeFailure(played, request.head, response, demands);
   demands.AcceptsNoFlaw(response);
   if (head.is_odd() || !response.flaws.empty()) return;
   demands.ReportsSubprotocol(head);
   deflate::JudgeAcceptedAnswer(request.head, head, demands);
   verdict.compression = deflate::Agreement(request.head, head);
-  verdict.frames_follow = (!head.Has(http::kExtensions) || verdict.compression) &&
-                          (played.reports_subprotocol || response.is_ordinary);
+  verdict.frames_follow =
+      (!head.Has(http::kExtensions) || verdict.compression) &&
+      (played.reports_subprotocol || response.is_ordinary);
 }
 
 }  // namespace wsfuzz::handshake

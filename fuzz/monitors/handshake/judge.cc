@@ -15,8 +15,8 @@ OpeningCase OpeningCase::Of(const Profile& profile, const Settings& settings,
           .after = opening.After(),
           .is_exact = profile.is_exact,
           .is_admitted = opening.is_admitted,
-          .compresses = settings.handshake->deflate &&
-                        profile.Has(Capability::kDeflate),
+          .compresses =
+              settings.handshake->deflate && profile.Has(Capability::kDeflate),
           .reports_subprotocol = profile.Has(Capability::kTakesStrings),
           .head_limit = profile.is_exact ? settings.handshake->limit
                                          : profile.head_limit};

@@ -17,6 +17,9 @@ namespace wsfuzz {
 
 constexpr bool IsOfHandshake(Id id) { return id >= Id::kH01 && id <= Id::kH13; }
 constexpr bool IsOfDeflate(Id id) { return id >= Id::kD01 && id <= Id::kD13; }
+constexpr bool NeedsHandshake(Id id) {
+  return IsOfHandshake(id) || IsOfDeflate(id);
+}
 
 // All that the judge knows of one handshake.
 struct OpeningCase {

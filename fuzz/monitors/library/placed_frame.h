@@ -95,7 +95,8 @@ class PlacedFrames {
   PlacedFrames& operator=(const PlacedFrames&) = delete;
 
   std::span<const PlacedFrame> all() const { return frames_; }
-  // They end with the first that is not sound, from which on no frame is judged.
+  // They end with the first that is not sound, from which on no frame is
+  // judged.
   std::span<const CompressedMessage> compressed() const { return compressed_; }
   const CompressedMessage* unsound() const {
     return compressed_.empty() || compressed_.back().is_sound

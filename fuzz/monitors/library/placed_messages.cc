@@ -26,7 +26,8 @@ CompressedMessage PlacedFrames::InflateFrom(size_t first) {
   const uint64_t limit = message.first->limit;
   deflate::Inflation& inflation = message.inflation = inflater_.Take(
       payload, message.is_finished, std::min(limit, deflate::kLargestMessage));
-  if (inflation.trouble == deflate::Trouble::kTooLong && limit > deflate::kLargestMessage) {
+  if (inflation.trouble == deflate::Trouble::kTooLong &&
+      limit > deflate::kLargestMessage) {
     inflation.trouble = deflate::Trouble::kDisputed;
   }
   message.is_sound =
@@ -38,10 +39,10 @@ void PlacedFrames::Inflate(std::span<const size_t> firsts) {
   const auto index_of = [&](const PlacedFrame* frame) {
     return static_cast<size_t>(frame - frames_.data());
   };
-  const auto malformed = static_cast<size_t>(
-      std::find_if(frames_.begin(), frames_.end(),
-                   std::mem_fn(&PlacedFrame::IsMalformed)) -
-      frames_.begin());
+  const auto malformed =
+      static_cast<size_t>(std::find_if(frames_.begin(), frames_.end(),
+                                       std::mem_fn(&PlacedFrame::IsMalformed)) -
+                          frames_.begin());
   for (const size_t first : firsts) {
     if (first >= malformed || unsound()) break;
     compressed_.push_back(InflateFrom(first));

@@ -46,9 +46,9 @@ Turns::Turns(const Script& script, std::span<const Reads> reads,
       reads_(reads),
       trace_(trace),
       received_(script.wire, script.settings.role, script.settings.limit,
- WindowOf(Peer(script.settings.role), trace)),
+                WindowOf(Peer(script.settings.role), trace)),
       sent_(trace.sent(), Peer(script.settings.role), UINT64_MAX,
- WindowOf(script.settings.role, trace)) {}
+            WindowOf(script.settings.role, trace)) {}
 
 void Turns::ForEach(const std::function<void(const Turn&)>& visit) const {
   std::span<const Record> records = trace_.records();

@@ -476,7 +476,7 @@ TEST(Monitors, EveryPropertyOfTheCatalogueHasACase) {
   for (size_t i = 0; i < kPropertyCount; ++i) {
     // Those of resources have resources_test.cc.
     EXPECT_TRUE(has_case[i] || IsOfResources(static_cast<Id>(i)) ||
-                IsOfHandshake(static_cast<Id>(i)))
+                NeedsHandshake(static_cast<Id>(i)))
         << kProperties[i].id;
   }
 }

@@ -21,8 +21,8 @@ target_compile_definitions(mutants_test PRIVATE
 
 # It needs the peers, and the oracle: Lake's, or that of $WSFUZZ_ORACLE.
 target_sources(agreement_test PRIVATE
-  handshake_agreement_test.cc oracle.cc turn_log.cc
-  ../../harness/tests/free_endpoint.cc ../../harness/tests/free_handshake.cc)
+  handshake_agreement_test.cc oracle.cc turn_log.cc)
+target_link_libraries(agreement_test PRIVATE wsfuzz_free_endpoint)
 target_compile_definitions(agreement_test PRIVATE
   WSFUZZ_ADAPTERS="${CMAKE_BINARY_DIR}/adapters"
   WSFUZZ_LAKES_ORACLE="${PROJECT_SOURCE_DIR}/lean-model/.lake/build/bin/oracle")

@@ -19,8 +19,11 @@ struct FirstFault {
 
 FirstFault FirstFaultOf(const Scenario& scenario) {
   const Script script = Expand(scenario);
-  const library::PlacedFrames frames(script.wire, script.settings.role,
-                                     script.settings.limit);
+  const bool compresses =
+      script.settings.handshake && script.settings.handshake->deflate;
+  const library::PlacedFrames frames(
+      script.wire, script.settings.role, script.settings.limit,
+      compresses ? std::optional(deflate::Window{}) : std::nullopt);
   FirstFault fault;
   for (const library::PlacedFrame& frame : frames.all()) {
     for (const Breach& breach : frame.breaches) fault.rules.insert(breach.rule);

@@ -19,7 +19,8 @@ absl::Duration TimeForWork(size_t size, const Waiting& waiting) {
 size_t InflatedSizeOf(const library::PlacedFrames& frames) {
   size_t size = 0;
   for (const library::CompressedMessage& message : frames.compressed()) {
-    size += static_cast<size_t>(deflate::InflatedSize(message.inflation.blocks));
+    size +=
+        static_cast<size_t>(deflate::InflatedSize(message.inflation.blocks));
   }
   return size;
 }
@@ -33,7 +34,8 @@ Trace StartOfTrace(const Handover& handover) {
 class Recorder {
  public:
   Recorder(const Profile& profile, const Script& script, Connection& connection,
-           const ProcessWatch& watch, const Waiting& waiting, const Handover& handover)
+           const ProcessWatch& watch, const Waiting& waiting,
+           const Handover& handover)
       : profile_(profile),
         script_(script),
         connection_(connection),

@@ -12,8 +12,9 @@ using library::Finding;
 
 // What it sent is wrong whenever it was sent.
 bool IsTimeless(const Finding& finding) {
-  constexpr Id kOfSentFrames[] = {Id::kM03, Id::kM06, Id::kS03,
-                                  Id::kX01, Id::kX05, Id::kX06, Id::kD05, Id::kD07, Id::kD08, Id::kD12};
+  constexpr Id kOfSentFrames[] = {Id::kM03, Id::kM06, Id::kS03, Id::kX01,
+                                  Id::kX05, Id::kX06, Id::kD05, Id::kD07,
+                                  Id::kD08, Id::kD12};
   return std::count(std::begin(kOfSentFrames), std::end(kOfSentFrames),
                     finding.id) > 0 &&
          finding.clause != "frame sent in part";
@@ -48,9 +49,9 @@ Ending EndingOf(const Trace& trace, Role sender) {
 // A lawful cause of that ending which the judge cannot know of, or nothing.
 std::string_view ExcuseFor(const Profile& profile, const Script& script,
                            const Ending& ending, const Recording& recording) {
-  const library::PlacedFrames frames(script.wire, script.settings.role,
-                                     script.settings.limit,
-                                     WindowOf(Peer(script.settings.role), recording.trace));
+  const library::PlacedFrames frames(
+      script.wire, script.settings.role, script.settings.limit,
+      WindowOf(Peer(script.settings.role), recording.trace));
   // Servers guard against floods, and then drop the connection or name policy.
   constexpr size_t kManyFrames = 32;
   constexpr uint16_t kOfPolicy[] = {kAbnormalClosure, 1008, kMessageTooBig,
@@ -98,8 +99,7 @@ std::vector<Finding> UnexcusedFindings(const Profile& profile,
                of.symptom != library::Symptom::kAccepted;
       });
   const std::string_view excuse =
-      is_over_ending ? ExcuseFor(profile, script, ending, recording)
-                     : "";
+      is_over_ending ? ExcuseFor(profile, script, ending, recording) : "";
   if (excuse.empty()) return findings;
   trace.inconclusive = {StartOfRead(script, ending.offset), Cat(excuse)};
   return FindingsIn(profile, script, trace);
@@ -126,13 +126,16 @@ absl::Status SocketExecutor::ProbeCompression(absl::Duration hang_time) {
   if (!profile().Has(Capability::kHandshake)) return absl::OkStatus();
   const Role role = program_->url().role;
   for (const uint8_t bits : {deflate::kMostBits, uint8_t{0}}) {
-    const Script offer{{.target = ConnectionTarget(role),
-                        .role = role,
-                        .handshake = Handshake{.deflate = {{.client = {.bits = bits}}}}}};
+    const Script offer{
+        {.target = ConnectionTarget(role),
+         .role = role,
+         .handshake = Handshake{.deflate = {{.client = {.bits = bits}}}}}};
     const Signatures none;
-    ASSIGN_OR_RETURN(const Recording recording,
-                     PlayOnNext(offer, {program_->patience(), program_->patience(), false, none},
-                                hang_time));
+    ASSIGN_OR_RETURN(
+        const Recording recording,
+        PlayOnNext(offer,
+                   {program_->patience(), program_->patience(), false, none},
+                   hang_time));
     const std::string written = recording.trace.opening->After().written;
     if (!deflate::ElementsOf(http::FinalResponse(written)).empty()) {
       habits_.profile.capabilities.Add(Capability::kDeflate);
@@ -165,7 +168,8 @@ absl::Duration SocketExecutor::UsualWait() const {
 }
 
 Recording SocketExecutor::PlayFrames(const Script& script,
-                                     const Waiting& waiting, const Handover& handover) {
+                                     const Waiting& waiting,
+                                     const Handover& handover) {
   Recording recording;
   if (handover.compression && habits_.greetings > 0) {
     recording.trace.inconclusive = {0, "its greeting is part of its window"};
@@ -174,8 +178,8 @@ Recording SocketExecutor::PlayFrames(const Script& script,
   } else if (!SkipGreetings(*program_, habits_, *next_)) {
     recording.trace.inconclusive = {0, "its greeting did not come"};
   } else {
-    recording =
-        PlayOnce(profile(), script, *next_, program_->watch(), waiting, handover);
+    recording = PlayOnce(profile(), script, *next_, program_->watch(), waiting,
+                         handover);
   }
   return recording;
 }
@@ -188,8 +192,9 @@ Recording SocketExecutor::PlayFromHandshake(const Script& script,
                       .has_frames = false};
   if (verdict.frames_follow && verdict.findings.empty()) {
     program_->Follow(*next_);
-    recording = PlayFrames(script, waiting,
-                           {opening.received.size() - opening.head_size(), verdict.compression});
+    recording = PlayFrames(
+        script, waiting,
+        {opening.received.size() - opening.head_size(), verdict.compression});
   }
   // With frames behind the head, a client's opening is only presumed.
   if (!opening.After().opened ||

@@ -1,0 +1,1 @@
+deflate client_max_window_bits 10

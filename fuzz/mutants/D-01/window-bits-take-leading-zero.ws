@@ -1,0 +1,2 @@
+deflate
+head add "Sec-WebSocket-Extensions: permessage-deflate; server_max_window_bits=09"

@@ -1,0 +1,2 @@
+deflate
+head add "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits=15"

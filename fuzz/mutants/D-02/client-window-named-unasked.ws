@@ -1,0 +1,2 @@
+deflate client_max_window_bits 10
+head add "Sec-WebSocket-Extensions: permessage-deflate"

@@ -1,0 +1,3 @@
+role client
+deflate server_max_window_bits 10
+head add "Sec-WebSocket-Extensions: permessage-deflate; server_max_window_bits=11"

@@ -1,0 +1,2 @@
+role client
+deflate server_max_window_bits 10 client_max_window_bits 15

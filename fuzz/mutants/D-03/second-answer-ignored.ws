@@ -1,0 +1,3 @@
+role client
+deflate
+head add "Sec-WebSocket-Extensions: permessage-deflate, permessage-deflate"

@@ -1,0 +1,4 @@
+role client
+deflate
+head drop "Sec-WebSocket-Extensions"
+recv text deflate "a"

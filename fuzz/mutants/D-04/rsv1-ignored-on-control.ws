@@ -1,0 +1,2 @@
+deflate
+recv ping rsv1

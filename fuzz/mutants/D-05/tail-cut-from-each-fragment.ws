@@ -1,0 +1,3 @@
+deflate
+send text more "a"
+send cont "b"

@@ -1,0 +1,2 @@
+deflate
+recv text deflate final fixed "abc" fixed match 3 3

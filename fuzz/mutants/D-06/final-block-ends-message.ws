@@ -1,0 +1,2 @@
+deflate
+recv text deflate final fixed "a" fixed "b"

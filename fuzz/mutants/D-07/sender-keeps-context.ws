@@ -1,0 +1,3 @@
+deflate server_no_context_takeover
+send text "Quick zephyrs blow"
+send text "Quick zephyrs blow"

@@ -1,0 +1,2 @@
+deflate
+recv text deflate ff

@@ -1,0 +1,3 @@
+limit 1
+deflate
+recv text deflate "a"

@@ -1,0 +1,3 @@
+limit 20
+deflate
+recv text deflate "a" match 20 1

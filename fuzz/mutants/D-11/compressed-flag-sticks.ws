@@ -1,0 +1,4 @@
+deflate
+recv text deflate "a"
+recv text more "b"
+recv cont "c"

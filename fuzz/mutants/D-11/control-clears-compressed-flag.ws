@@ -1,0 +1,4 @@
+deflate
+recv text more take 1 deflate "a"
+recv ping
+recv cont take rest

@@ -1,0 +1,3 @@
+deflate
+recv text more take 0 deflate "a"
+recv cont take rest

@@ -1,0 +1,2 @@
+deflate
+send text

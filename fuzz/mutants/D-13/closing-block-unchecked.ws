@@ -1,0 +1,2 @@
+deflate
+recv binary rsv1 000900f6ff61

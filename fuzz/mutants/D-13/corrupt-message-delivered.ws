@@ -1,0 +1,2 @@
+deflate
+recv binary rsv1 0600
