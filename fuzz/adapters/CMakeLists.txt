@@ -28,7 +28,7 @@ endfunction()
 
 wsfuzz_add_peer(wslay -lwslay)
 wsfuzz_add_peer(beast)
-wsfuzz_add_peer(websocketpp)
+wsfuzz_add_peer(websocketpp ZLIB::ZLIB)
 # It casts any status of a response to an enumeration.
 target_compile_options(peer_websocketpp_${WSFUZZ_ENGINE} PRIVATE
   -fno-sanitize=enum)

@@ -108,8 +108,7 @@ Settings FitToLibrary(const Profile& profile, Settings settings) {
 Script FitToLibrary(const Profile& profile, Script script) {
   script.settings = FitToLibrary(profile, std::move(script.settings));
   CallGate gate(profile, script.settings);
-  if (script.settings.handshake && script.settings.handshake->deflate &&
-      !script.calls.empty()) {
+  if (script.settings.compresses() && !script.calls.empty()) {
     gate.TrustUntil(EndOfValidCompressed(script));
   }
   constexpr std::string_view kEnded = "the transport has ended";

@@ -138,8 +138,7 @@ Outcome Examine(const Configuration& config, const Scenario& scenario,
         {kWholeHandshake, profile.Lack({Capability::kHandshake})});
     return outcome;
   }
-  if (scenario.settings.handshake && scenario.settings.handshake->deflate &&
-      !profile.Has(Capability::kDeflate)) {
+  if (scenario.settings.compresses() && !profile.Has(Capability::kDeflate)) {
     Scenario plain = WithoutCompression(scenario, kEngineFormBound);
     plain.settings.handshake = scenario.settings.handshake;
     plain.settings.handshake->deflate.reset();

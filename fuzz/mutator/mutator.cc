@@ -85,7 +85,7 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
   }
   Scenario scenario = DecodeEngineForm(input, target);
   MutationContext context{scenario, random, mutate_bytes, experience};
-  if (scenario.settings.handshake && scenario.settings.handshake->deflate) {
+  if (scenario.settings.compresses()) {
     // The inflaters' many paths fill the corpus, and each such run is dear. So
     // most children get the messages alone, and the larger the fewer.
     constexpr uint64_t kCheapInflation = 2048;

@@ -102,6 +102,8 @@ std::string Substituted(std::string_view text, const Bindings& bindings) {
   return bound.append(text);
 }
 
+}  // namespace
+
 std::string DeflateLine(const Handshake& handshake, Role receiver,
                         const Bindings& bindings) {
   const auto names_field = [](const HandshakeEdit& edit) {
@@ -120,11 +122,8 @@ std::string DeflateLine(const Handshake& handshake, Role receiver,
              receiver == Role::kServer
                  ? deflate::WriteOffer(*handshake.deflate)
                  : deflate::WriteAnswer(deflate::AnswerTo(
-                       *bindings.deflate_offer, *handshake.deflate)),
-             "\r\n");
+                       *bindings.deflate_offer, *handshake.deflate)));
 }
-
-}  // namespace
 
 uint64_t Handshake::DataSize() const {
   uint64_t size = 0;
@@ -260,7 +259,8 @@ BoundHead Bind(const Handshake& handshake, Role receiver,
        LinesOf(handshake, receiver, !bindings.protocol.empty())) {
     text.append(line).append("\r\n");
   }
-  text.append(DeflateLine(handshake, receiver, bindings));
+  const std::string extensions = DeflateLine(handshake, receiver, bindings);
+  if (!extensions.empty()) text.append(extensions).append("\r\n");
   BoundHead bound{Substituted(text.append("\r\n"), bindings)};
   const http::Head head(bound.bytes);
   const auto size = static_cast<size_t>(

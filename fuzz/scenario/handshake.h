@@ -100,6 +100,9 @@ struct Bindings {
 // default one has a subprotocol only if `has_protocol`.
 std::vector<std::string> LinesOf(const Handshake& handshake, Role receiver,
                                  bool has_protocol);
+// The offer or the answer that follows those lines. Empty if there is none.
+std::string DeflateLine(const Handshake& handshake, Role receiver,
+                        const Bindings& bindings);
 // Replaces the edits of the head by few that give these lines.
 void SetLines(Handshake& handshake, Role receiver, bool has_protocol,
               const std::vector<std::string>& lines);

@@ -81,6 +81,7 @@ struct Settings {
     return bytes;
   }
 
+  bool compresses() const { return handshake && handshake->deflate; }
   bool operator==(const Settings&) const = default;
 };
 

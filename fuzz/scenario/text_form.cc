@@ -436,8 +436,12 @@ std::vector<Respelling> RespellCompressed(const std::vector<Step>& steps) {
                     respellings[message.frames[0]].comment =
                         Cat("inflates to ", Excerpt(inflated));
                   });
+  uint64_t bits = 0;
   for (const CompressedSteps& message : FindCompressed(steps)) {
     Respelling& first = respellings[message.frames[0]];
+    // Each literal or match has a bit at least, and only so many are read.
+    bits += 8 * uint64_t{message.payload.size()};
+    if (bits > kTextFormBound) break;
     const auto blocks = deflate::Decode(message.payload);
     if (!blocks) {
       const deflate::Parse parse = deflate::ParseBlocks(message.payload);

@@ -33,8 +33,9 @@ class Connection {
  public:
   // With no `opening`, its handshake is over.
   Connection(const wsfuzz_config& config, const wsfuzz_opening* opening,
-             wsfuzz_host* host)
+             wsfuzz_host* host, const wsfuzz_deflate_options* options = nullptr)
       : host_(host) {
+    if (options) Compress(*options);
     if (!opening) config.role == WSFUZZ_SERVER ? Accept() : Connect();
     socket_.next_layer().on_write = [this](std::string_view bytes) {
       return wsfuzz_write(host_, bytes.data(), bytes.size());
@@ -120,6 +121,20 @@ class Connection {
     socket_.handshake("localhost", "/");
   }
 
+  void Compress(const wsfuzz_deflate_options& options) {
+    // It has no setting for a window of 8 bits.
+    const auto bits = [](int wished) {
+      return wished ? std::max(wished, 9) : 15;
+    };
+    socket_.set_option(websocket::permessage_deflate{
+        .server_enable = true,
+        .client_enable = true,
+        .server_max_window_bits = bits(options.server_max_window_bits),
+        .client_max_window_bits = bits(options.client_max_window_bits),
+        .server_no_context_takeover = options.server_no_context_takeover,
+        .client_no_context_takeover = options.client_no_context_takeover});
+  }
+
   // Beast knows of no subprotocols, so none is offered or chosen.
   void ShakeHands(bool is_server, const wsfuzz_opening& opening) {
     const auto text = [](const wsfuzz_string& of) {
@@ -178,8 +193,7 @@ class Connection {
   }
 
   wsfuzz_host* host_;
-  websocket::stream<MemoryStream, /*deflateSupported=*/false> socket_{
-      Context()};
+  websocket::stream<MemoryStream> socket_{Context()};
   websocket::response_type response_;
   beast::flat_buffer message_;
   std::string outgoing_;
@@ -194,6 +208,13 @@ constexpr wsfuzz_handshake kHandshake = {
     .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
                wsfuzz_host* host) -> void* {
       return new Connection(*config, opening, host);
+    }};
+
+constexpr wsfuzz_deflate kDeflate = {
+    .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
+               const wsfuzz_deflate_options* options,
+               wsfuzz_host* host) -> void* {
+      return new Connection(*config, opening, host, options);
     }};
 
 constexpr wsfuzz_endpoint kEndpoint = {
@@ -227,7 +248,8 @@ constexpr wsfuzz_endpoint kEndpoint = {
         [](void* self, const wsfuzz_call* call) {
           return From(self)->Start(*call);
         },
-    .handshake = &kHandshake};
+    .handshake = &kHandshake,
+    .deflate = &kDeflate};
 
 }  // namespace
 }  // namespace wsfuzz::peers

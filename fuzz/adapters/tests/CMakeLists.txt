@@ -20,6 +20,7 @@ target_compile_definitions(peers_test PRIVATE
   WSFUZZ_ADAPTERS="${CMAKE_BINARY_DIR}/adapters")
 wsfuzz_add_peer_test(confirm_wslay_test ../wslay/confirm_test.cc -lwslay)
 wsfuzz_add_peer_test(confirm_beast_test ../beast/confirm_test.cc)
-wsfuzz_add_peer_test(confirm_websocketpp_test ../websocketpp/confirm_test.cc)
+wsfuzz_add_peer_test(confirm_websocketpp_test ../websocketpp/confirm_test.cc
+  ZLIB::ZLIB)
 wsfuzz_add_peer_test(confirm_libwebsockets_test
   ../libwebsockets/confirm_test.cc -lwebsockets)

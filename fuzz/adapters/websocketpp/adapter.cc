@@ -143,14 +143,22 @@ bool SendEntry(void* self, const wsfuzz_call* call) {
   return From(self)->Send(*call);
 }
 
+// The library has no settings for the parameters of compression.
+void* Open(const wsfuzz_config* config, const wsfuzz_opening* opening,
+           const wsfuzz_deflate_options* options, wsfuzz_host* host) {
+  compresses = options != nullptr;
+  auto* self =
+      new Connection(Unstarted(config->role == WSFUZZ_SERVER, *opening), host);
+  self->ShakeHands(*config, *opening);
+  return self;
+}
+
 constexpr wsfuzz_handshake kHandshake = {
     .open = [](const wsfuzz_config* config, const wsfuzz_opening* opening,
-               wsfuzz_host* host) -> void* {
-      auto* self = new Connection(
-          Unstarted(config->role == WSFUZZ_SERVER, *opening), host);
-      self->ShakeHands(*config, *opening);
-      return self;
+               wsfuzz_host* host) {
+      return Open(config, opening, nullptr, host);
     }};
+constexpr wsfuzz_deflate kDeflate = {.open = Open};
 
 constexpr wsfuzz_endpoint kEndpoint = {
     .version = WSFUZZ_ENDPOINT_VERSION,
@@ -173,7 +181,8 @@ constexpr wsfuzz_endpoint kEndpoint = {
     .most_limit = 16 << 20,  // It allocates what a header declares.
     // Its iostream transport has no short writes.
     .send_from_callback = SendEntry,
-    .handshake = &kHandshake};
+    .handshake = &kHandshake,
+    .deflate = &kDeflate};
 
 }  // namespace
 }  // namespace wsfuzz::peers

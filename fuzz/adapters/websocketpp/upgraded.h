@@ -6,14 +6,26 @@
 #include <string>
 #include <websocketpp/client.hpp>
 #include <websocketpp/config/core_client.hpp>
+#include <websocketpp/extensions/permessage_deflate/enabled.hpp>
 #include <websocketpp/server.hpp>
 
 namespace wsfuzz::peers {
 
 namespace ws = websocketpp;
 
+// Whether the handshakes from now on have permessage-deflate. The library makes
+// that choice by a type, and a second type would double the time to compile.
+inline bool compresses = false;
+
+struct Deflate : ws::extensions::permessage_deflate::enabled<void> {
+  static bool is_implemented() { return compresses; }
+};
+
 // The configuration that draws mask keys. It serves a server as well.
-using Config = ws::config::core_client;
+struct Config : ws::config::core_client {
+  using permessage_deflate_type =
+      Deflate;  // NOLINT(readability-identifier-naming)
+};
 using Link = ws::connection<Config>::ptr;
 
 template <typename Endpoint>
@@ -27,6 +39,7 @@ Endpoint& Silent() {
 // Has a client and a server shake hands, and keeps one. The caller must give
 // it a write handler.
 inline Link Upgraded(bool is_server, size_t limit) {
+  compresses = false;
   ws::lib::error_code error;
   const Link server = Silent<ws::server<Config>>().get_connection();
   const Link client =

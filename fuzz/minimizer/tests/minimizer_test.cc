@@ -6,6 +6,7 @@
 
 #include "fuzz/base/strings.h"
 #include "fuzz/minimizer/minimize.h"
+#include "fuzz/scenario/compressed.h"
 #include "fuzz/scenario/script.h"
 #include "fuzz/scenario/tests/support.h"
 #include "fuzz/scenario/text_form.h"
@@ -306,6 +307,25 @@ TEST(Minimize, DoesNotWalkThroughItsDataOnceStopped) {
       [&] { return tries >= 500 && ++late_polls > 0; });
   EXPECT_EQ(tries, 500U);
   EXPECT_LT(late_polls, 200U);
+}
+
+TEST(Minimize, ShrinksTheTextAndTheBlocksOfACompressedMessage) {
+  const Scenario smallest = Minimize(
+      ScenarioOf(
+          R"(deflate server_max_window_bits 9; recv text deflate "first"; )"
+          R"(recv text more take 9 deflate stored "some " dynamic deep )"
+          R"("words" match 7 4 final fixed "an X here" match 30 9; recv cont take rest)"),
+      [](const Scenario& scenario) {
+        bool shows = false;
+        ForEachInflated(scenario.steps, 1000,
+                        [&](const CompressedSteps&,
+                            const deflate::Inflation& how, ByteView text) {
+                          shows |= how.has_final_block && Holds(text, "X");
+                        });
+        return shows && scenario.settings.compresses();
+      });
+  EXPECT_EQ(WriteTextForm(smallest),
+            "role server\ndeflate\nrecv text deflate final fixed \"X\"\n");
 }
 
 TEST(Minimize, FindsALengthByBisection) {

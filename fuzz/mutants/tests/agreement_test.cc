@@ -4,6 +4,7 @@
 
 #include "fuzz/executors/call_gate.h"
 #include "fuzz/executors/in_process.h"
+#include "fuzz/harness/handshake/trial.h"
 #include "fuzz/harness/tests/free_endpoint.h"
 #include "fuzz/harness/tests/runs_to_make.h"
 #include "fuzz/monitors/library/monitors.h"
@@ -15,15 +16,13 @@
 namespace wsfuzz {
 namespace {
 
-// Each of the four tests compares this many traces.
-uint64_t Share() { return (RunsToMake(16000) + 3) / 4; }
+// Each of the five tests compares this many traces.
+uint64_t Share() { return (RunsToMake(15000) + 4) / 5; }
 
 class Agreement : public AgreementTest {
  protected:
   // Compares the library's trace, and then ever more mutated ones.
   void Compare(const wsfuzz_endpoint& table, const Scenario& scenario) {
-    // The definition is written to be read, and is slow on long frames.
-    constexpr uint64_t kLongest = 1500;
     if (ExpandedSize(scenario) > kLongest) return;
     const InProcessExecutor executor(table);
     if (!executor.profile()
@@ -34,6 +33,11 @@ class Agreement : public AgreementTest {
     Side side;
     if (Plays(scenario.settings.target, Pass{})) {
       side = executor.PlayPair(scenario).sides[random_.Below(2)];
+    } else if (scenario.settings.handshake) {
+      const handshake::Trial trial(
+          executor, FitToLibrary(executor.profile(), Expand(scenario)));
+      if (!trial.verdict.frames_follow || !InflatesToFew(*trial.run)) return;
+      side = *trial.run;
     } else if (HasSurroundings(scenario)) {
       std::vector<Side> sides = executor.PlaySurrounded(scenario);
       side = std::move(random_.Pick(sides));
@@ -57,7 +61,23 @@ class Agreement : public AgreementTest {
     return GenerateScenario(static_cast<Target>(random_.Below(3)), random_);
   }
 
+  Scenario AnyCompressed() {
+    return GenerateCompressed(static_cast<Target>(random_.Below(2)), random_);
+  }
+
  private:
+  // The definition is written to be read, and is slow on long frames.
+  static constexpr uint64_t kLongest = 1500;
+
+  static bool InflatesToFew(const Side& side) {
+    const Settings& settings = side.script.settings;
+    const library::PlacedFrames frames(side.script.wire, settings.role,
+                                       settings.limit, deflate::Window{});
+    return std::all_of(
+        frames.compressed().begin(), frames.compressed().end(),
+        [](const auto& of) { return of.inflation.size <= 2 * kLongest; });
+  }
+
   void Compare(const Profile& profile, const Script& script,
                const TurnLog& log) {
     Verdict uncounted;
@@ -98,6 +118,23 @@ TEST_F(Agreement, OnTheMutants) {
       Compare(mutants[i].table, scenario);
     }
     while (GoesOnTo(due)) Compare(mutants[i].table, AnyScenario());
+  }
+}
+
+TEST_F(Agreement, OnCompression) {
+  std::vector<LibraryMutant> mutants = LibraryMutants();
+  std::erase_if(mutants, [](const auto& of) {
+    return !of.witness.settings.compresses();
+  });
+  std::vector<wsfuzz_endpoint> peers = BuiltPeers();
+  std::erase_if(peers, [](const wsfuzz_endpoint& of) { return !of.deflate; });
+  ASSERT_GE(peers.size(), 2U);
+  for (const LibraryMutant& mutant : mutants)
+    Compare(mutant.table, mutant.witness);
+  while (GoesOnTo(Share())) {
+    Compare(random_.Pick({FreeEndpoint(random_.Next()), random_.Pick(peers),
+                          random_.Pick(mutants).table}),
+            AnyCompressed());
   }
 }
 

@@ -1,8 +1,8 @@
 // Usage: mutant_echo PORT [SCENARIO]
 //
 // An echo server or client on the implementation that WSFUZZ_IMPL names, for
-// one connection at a time. It takes its role, its kernels, its alignment and
-// its subprotocols from the scenario.
+// one connection at a time. It takes its role, its kernels, its alignment, its
+// subprotocols and its wishes for compression from the scenario.
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -68,6 +68,7 @@ Settings SettingsLike(const Settings& given) {
   if (!given.handshake) return settings;
   settings.role = given.role;
   settings.target = given.target;
+  handshake.deflate = given.handshake->deflate;
   for (const HandshakeEdit& edit : given.handshake->edits) {
     if (edit.kind == HandshakeEdit::Kind::kProtocol) {
       handshake.edits.push_back(edit);

@@ -52,7 +52,8 @@ std::string JsonOf(const OpeningCase& played) {
       ArrayOf(played.versions, std::identity()),
       played.head_limit ? Cat(R"(,"head_limit":)", *played.head_limit) : "",
       R"(,"admits":)", Boolean(played.is_admitted),
-      R"(,"reports_subprotocol":)", Boolean(played.reports_subprotocol), "}}");
+      R"(,"reports_subprotocol":)", Boolean(played.reports_subprotocol),
+      R"(},"deflate":true})");
 }
 
 class HandshakeAgreement : public AgreementTest {
@@ -80,8 +81,9 @@ class HandshakeAgreement : public AgreementTest {
   }
 
   Scenario AnyScenario() {
-    return GenerateWithHandshake(static_cast<Target>(random_.Below(2)),
-                                 random_);
+    const auto generate =
+        random_.OneIn(4) ? GenerateCompressed : GenerateWithHandshake;
+    return generate(static_cast<Target>(random_.Below(2)), random_);
   }
 
  private:

@@ -41,7 +41,9 @@ std::map<std::string, std::string> FindingsOf(const LibraryMutant& mutant) {
   Random random(1);
   for (size_t i = scenarios.size(); i > 0; --i) {
     scenarios.push_back(
-        IsOfHandshakeCode(mutant)
+        mutant.witness.settings.compresses()
+            ? GenerateCompressed(static_cast<Target>(i % 2), random)
+        : IsOfHandshakeCode(mutant)
             ? GenerateWithHandshake(static_cast<Target>(i % 2), random)
             : GenerateScenario(static_cast<Target>(i % 3), random));
   }

@@ -56,10 +56,22 @@ std::string TraitsAsJson(const Profile& profile) {
   return list;
 }
 
+std::string ParametersAsJson(const deflate::Parameters& parameters) {
+  const auto& [server, client] = parameters;
+  const auto flag = [](bool is_set) { return is_set ? "true" : "false"; };
+  return Cat(R"({"client_max_window_bits":)", int{client.bits},
+             R"(,"client_no_context_takeover":)",
+             flag(client.no_context_takeover), R"(,"server_max_window_bits":)",
+             int{server.bits}, R"(,"server_no_context_takeover":)",
+             flag(server.no_context_takeover), "}");
+}
+
 }  // namespace
 
 TurnLog::TurnLog(const Script& script, const Trace& trace)
-    : script_(script), blockages_(trace.blockages) {
+    : script_(script),
+      blockages_(trace.blockages),
+      compression_(trace.compression) {
   const library::Turns run(script, script.reads, trace);
   size_t offset = 0;
   run.ForEach([&](const library::Turn& turn) {
@@ -149,6 +161,7 @@ void TurnLog::Mutate(Random& random) {
 Trace TurnLog::ToTrace() const {
   Trace trace;
   trace.blockages = blockages_;
+  trace.compression = compression_;
   for (const Entry& turn : turns_) {
     for (auto [record, data] : turn.acts) {
       record.at = turn.end;
@@ -179,11 +192,14 @@ std::string TurnLog::ToJson(const Profile& profile) const {
     if (turn.has_allocated) AddItem(acts, R"({"type":"allocated"})");
     AddItem(all_acts, Cat("[", acts, "]"));
   }
-  return Cat(R"({"role":)", Quoted(Name(script_.settings.role)), R"(,"limit":)",
-             script_.settings.limit, R"(,"traits":[)", TraitsAsJson(profile),
-             R"(],"steps":[)", steps, R"(],"blocked":[)", blocked,
-             R"(],"from_callback":[)", from_callback, R"(],"acts":[)", all_acts,
-             "]}");
+  return Cat(
+      R"({"role":)", Quoted(Name(script_.settings.role)), R"(,"limit":)",
+      script_.settings.limit, R"(,"traits":[)", TraitsAsJson(profile),
+      R"(],"steps":[)", steps, R"(],"blocked":[)", blocked,
+      R"(],"from_callback":[)", from_callback, R"(],"acts":[)", all_acts, "]",
+      compression_ ? Cat(R"(,"deflate":)", ParametersAsJson(*compression_))
+                   : "",
+      "}");
 }
 
 }  // namespace wsfuzz

@@ -44,6 +44,7 @@ class TurnLog {
 
   const Script& script_;
   const std::vector<Trace::Blockage> blockages_;
+  std::optional<deflate::Parameters> compression_;
   std::vector<Entry> turns_;
   std::vector<Bytes> payloads_ = {{}, {0x03, 0xe8}};  // Those of the run.
 };

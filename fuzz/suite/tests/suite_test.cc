@@ -19,8 +19,7 @@ struct FirstFault {
 
 FirstFault FirstFaultOf(const Scenario& scenario) {
   const Script script = Expand(scenario);
-  const bool compresses =
-      script.settings.handshake && script.settings.handshake->deflate;
+  const bool compresses = script.settings.compresses();
   const library::PlacedFrames frames(
       script.wire, script.settings.role, script.settings.limit,
       compresses ? std::optional(deflate::Window{}) : std::nullopt);

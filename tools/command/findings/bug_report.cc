@@ -161,29 +161,36 @@ std::string StringsInWords(const Handshake& handshake) {
 std::string HandshakeInWords(const Handshake& handshake, Role role) {
   const bool has_protocol = !Application::Of(handshake).subprotocols.empty();
   std::vector<std::string> lines = LinesOf(handshake, role, has_protocol);
+  const std::string extensions =
+      DeflateLine(handshake, role, {.deflate_offer = handshake.deflate});
+  if (!extensions.empty()) lines.push_back(extensions);
   lines.emplace_back();
   std::string head;
   for (const std::string& line : lines) {
     head += Cat("    ", LiteralOf(line + "\r\n"), "\n");
   }
-  return Cat(StringsInWords(handshake), "The peer sends this ",
-             role == Role::kServer ? "request" : "response",
-             handshake.stop
-                 ? Cat(", but only its first ", Count(*handshake.stop, "byte"))
-                 : "",
-             handshake.piece
-                 ? Cat(", in reads of ", Count(handshake.piece, "byte"))
-                 : "",
-             handshake.tail
-                 ? Cat(", with a last read of ", Count(handshake.tail, "byte"))
-                 : "",
-             ". A name in braces stands for a value of the connection, such as "
-             "its path or its accept value.\n\n",
-             head,
-             handshake.is_joined
-                 ? "\nThe next bytes come in the same read as the head's end.\n"
-                 : "",
-             "\n");
+  return Cat(
+      handshake.deflate ? Cat("The application turns on `",
+                              deflate::WriteAnswer(*handshake.deflate),
+                              "`, as far as it has settings for that.\n\n")
+                        : "",
+      StringsInWords(handshake), "The peer sends this ",
+      role == Role::kServer ? "request" : "response",
+      handshake.stop
+          ? Cat(", but only its first ", Count(*handshake.stop, "byte"))
+          : "",
+      handshake.piece ? Cat(", in reads of ", Count(handshake.piece, "byte"))
+                      : "",
+      handshake.tail
+          ? Cat(", with a last read of ", Count(handshake.tail, "byte"))
+          : "",
+      ". A name in braces stands for a value of the connection, such as "
+      "its path or its accept value.\n\n",
+      head,
+      handshake.is_joined
+          ? "\nThe next bytes come in the same read as the head's end.\n"
+          : "",
+      "\n");
 }
 
 std::string InputInWords(const std::string& library, const Scenario& scenario) {

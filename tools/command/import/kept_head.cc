@@ -57,7 +57,7 @@ class HeadKeeper {
     handshake_.edits.push_back({kind, Data(AsBytes(text))});
   }
 
-  // The frames stop before the first that uses an extension.
+  // A response's extensions depend on the offer of the client that is played.
   bool IsDropped(std::string_view name) const {
     return MayBeSecret(name) || (receiver_ == Role::kClient &&
                                  http::SameName(name, http::kExtensions));

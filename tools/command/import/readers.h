@@ -20,7 +20,7 @@ absl::StatusOr<Traffic> ReadCapture(std::string_view contents);
 absl::StatusOr<Traffic> ReadHar(std::string_view contents);
 
 // The upgrade in `stream`, and what follows it. That stops before the first
-// frame that uses an extension, which an endpoint without it would refuse.
+// frame that uses an extension other than permessage-deflate.
 // `other` is the other side's half.
 Direction FromUpgrade(std::string name, CapturedStream stream,
                       const CapturedHandshake& handshake,

@@ -1,11 +1,27 @@
 #include "tools/command/import/traffic.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "fuzz/base/strings.h"
+#include "fuzz/scenario/compressed.h"
+#include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_form.h"
 
 namespace wsfuzz {
+namespace {
+
+// It inflates nothing, so a bomb costs no more than its own size.
+bool InflatesPastLimit(const Scenario& scenario) {
+  const std::vector<CompressedSteps> messages =
+      FindCompressed(Lift(scenario).steps);
+  return std::any_of(messages.begin(), messages.end(), [&](const auto& of) {
+    return deflate::InflatedSize(deflate::ParseBlocks(of.payload).blocks) >
+           scenario.settings.limit;
+  });
+}
+
+}  // namespace
 
 void CapturedStream::CutAt(size_t size, std::string cause) {
   bytes.resize(size);
@@ -37,10 +53,6 @@ void Traffic::Add(Direction direction) {
 Scenario ScenarioOf(const Direction& direction) {
   const CapturedStream& stream = direction.stream;
   Scenario scenario;
-  // The default would refuse a longer message, and nothing after it be played.
-  if (stream.bytes.size() > kDefaultLimit) {
-    scenario.settings.limit = kTextFormBound;
-  }
   scenario.steps.emplace_back(WireBytes{Data(AsBytes(stream.bytes))});
   size_t start = 0;
   for (const size_t end : stream.read_ends) {
@@ -49,6 +61,11 @@ Scenario ScenarioOf(const Direction& direction) {
   if (stream.is_closed) scenario.steps.emplace_back(EndOfTransport{});
   Aim(scenario, ConnectionTarget(direction.receiver));
   scenario.settings.handshake = direction.handshake;
+  // The default would refuse a longer message, and nothing after it be played.
+  if (stream.bytes.size() > kDefaultLimit ||
+      (scenario.settings.compresses() && InflatesPastLimit(scenario))) {
+    scenario.settings.limit = kTextFormBound;
+  }
   return scenario;
 }
 

@@ -17,6 +17,19 @@ std::optional<size_t> FirstFrameWithRsv(ByteView wire) {
   return std::nullopt;
 }
 
+// The wishes that lead to the same agreement, if permessage-deflate is the only
+// extension that this head names.
+std::optional<deflate::Parameters> WishesOf(const CapturedHandshake& captured) {
+  const http::Head head(captured.head);
+  const std::vector<std::string_view> elements = deflate::ElementsOf(head);
+  if (elements.empty() ||
+      elements.size() < head.List(http::kExtensions).size()) {
+    return std::nullopt;
+  }
+  if (captured.is_request) return deflate::Parameters{};
+  return elements.size() == 1 ? deflate::ReadAnswer(elements[0]) : std::nullopt;
+}
+
 }  // namespace
 
 Direction FromUpgrade(std::string name, CapturedStream stream,
@@ -29,11 +42,13 @@ Direction FromUpgrade(std::string name, CapturedStream stream,
   kept.is_joined = !std::binary_search(stream.read_ends.begin(),
                                        stream.read_ends.end(), handshake.end);
   // Without the server's answer, any extension on offer may be in use.
-  const std::string_view extensions =
-      (handshake.is_request && has_other ? other : handshake).extensions;
+  const CapturedHandshake& last =
+      handshake.is_request && has_other ? other : handshake;
+  const std::string_view extensions = last.extensions;
+  kept.deflate = WishesOf(last);
   stream.DropFirst(handshake.end);
   if (const auto start = FirstFrameWithRsv(AsBytes(stream.bytes));
-      start && !extensions.empty()) {
+      start && !extensions.empty() && !kept.deflate) {
     constexpr size_t kLongestName = 40;
     stream.CutAt(
         *start,

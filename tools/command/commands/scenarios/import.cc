@@ -1,4 +1,5 @@
 #include "fuzz/scenario/bulk.h"
+#include "fuzz/scenario/compressed.h"
 #include "fuzz/scenario/lift.h"
 #include "fuzz/scenario/text_form.h"
 #include "tools/command/commands/scenarios/commands.h"
@@ -97,8 +98,7 @@ class Importer {
     }
     has_losses_ |= !traffic.losses.empty();
     bool is_any_written = false;
-    for (Direction& direction : traffic.directions) {
-      if (options_.no_handshake) direction.handshake.reset();
+    for (const Direction& direction : traffic.directions) {
       const absl::Status status = ImportDirection(direction);
       is_any_written |= status.ok();
       if (status.ok()) continue;
@@ -129,7 +129,11 @@ class Importer {
         Cat(Digest(stream.bytes), stream.is_closed, stream.incomplete);
     for (const size_t end : stream.read_ends) identity += Cat(" ", end);
     Scenario scenario = ScenarioOf(direction);
-    if (direction.handshake) identity += WriteTextForm({scenario.settings});
+    if (options_.no_handshake) {
+      ASSIGN_OR_RETURN(scenario, WithoutItsHandshake(std::move(scenario)));
+    }
+    if (scenario.settings.handshake)
+      identity += WriteTextForm({scenario.settings});
     const std::string origin =
         direction.name.empty() ? "" : Cat(", ", Printable(direction.name));
     std::string comments = Cat(origin, ".\n");
@@ -142,6 +146,18 @@ class Importer {
               Count(stream.read_ends.size(), "read"), ", from ", Shown(path_),
               origin, "\n"));
     return absl::OkStatus();
+  }
+
+  static absl::StatusOr<Scenario> WithoutItsHandshake(Scenario scenario) {
+    if (!scenario.settings.compresses()) {
+      scenario.settings.handshake.reset();
+      return scenario;
+    }
+    const Scenario lifted = Lift(scenario);
+    Scenario plain = WithoutCompression(lifted, kTextFormBound);
+    if (plain.steps.size() == lifted.steps.size()) return plain;
+    return Error("its messages do not inflate within ", kTextFormBound >> 20,
+                 " MiB, so import it without --no-handshake");
   }
 
   static absl::Status CheckSize(std::string_view wire) {

@@ -8,9 +8,11 @@ namespace wsfuzz {
 namespace {
 
 Json FrameAsJson(const Header& header) {
-  return {{"opcode", header.opcode},
-          {"fin", header.fin},
-          {"masked", header.key.has_value()}};
+  Json frame = {{"opcode", header.opcode},
+                {"fin", header.fin},
+                {"masked", header.key.has_value()}};
+  if ((header.rsv & kRsv1) != 0) frame["rsv1"] = true;
+  return frame;
 }
 
 // As much as there is of a frame that is cut short.

@@ -97,7 +97,7 @@ TEST_F(ReportTest, JunitFailsAsTheRunDoes) {
   EXPECT_EQ(Fuzz({kRsvMutant, "server", "--runs=0", "--junit=any.xml"}).status,
             1);
   EXPECT_THAT(Read("any.xml"),
-              HasSubstr(R"(tests="62" failures="1" errors="0")"));
+              HasSubstr(R"(tests="75" failures="1" errors="0")"));
   EXPECT_THAT(Read("any.xml"), HasSubstr("<failure message=\"F-07 "));
   EXPECT_EQ(Fuzz({kRsvMutant, "server", "--runs=0", "--junit=new.xml",
                   "--fail-on=new"})

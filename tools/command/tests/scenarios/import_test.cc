@@ -1,3 +1,5 @@
+#include "fuzz/scenario/script.h"
+#include "fuzz/scenario/text_form.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/scenarios/support.h"
 
@@ -56,6 +58,41 @@ TEST_F(ImportTest, KeepsTheHandshakeOfACapture) {
     EXPECT_EQ(ended.json()["handshake"]["opened"], true) << Read(file);
     EXPECT_EQ(ended.json()["events"][0]["data"], Hex(AsBytes("hello")));
   }
+}
+
+std::string CompressedStream(std::string_view frames) {
+  const Script script =
+      Expand(std::get<Scenario>(ReadTextForm(Cat("role client\n", frames))));
+  return Cat(
+      "HTTP/1.1 101 \r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+      "Sec-WebSocket-Accept: a\r\nSec-WebSocket-Extensions: "
+      "permessage-deflate; client_max_window_bits=10\r\n\r\n",
+      AsText(script.wire));
+}
+
+TEST_F(ImportTest, ReadsCompressedTraffic) {
+  Write("a", CompressedStream(
+                 "recv text deflate 6162\nrecv text deflate match 4 2"));
+  ASSERT_EQ(Wsfuzz({"import", "a", "-o", "out"}).status, 0);
+  const Path file = FilesBelow("out").at(0);
+  EXPECT_TRUE(Has(Read(file), "\ndeflate client_max_window_bits 10\n"));
+  const Ended ended = Wsfuzz({"replay", "--json", file});
+  EXPECT_EQ(ended.status, 0);
+  EXPECT_EQ(ended.json()["events"][1]["data"], Hex(AsBytes("abab")));
+
+  ASSERT_EQ(Wsfuzz({"import", "a", "--no-handshake", "-o", "plain"}).status, 0);
+  EXPECT_EQ(StepsIn(FilesBelow("plain").at(0)),
+            "role client\nwire text \"ab\"\nrecv text \"abab\"\n");
+}
+
+TEST_F(ImportTest, DoesNotInflateABomb) {
+  Write("a",
+        CompressedStream("recv text deflate dynamic 61 match 258 1*400000"));
+  ASSERT_EQ(Wsfuzz({"import", "a", "-o", "out"}).status, 0);
+  EXPECT_TRUE(Has(Read(FilesBelow("out").at(0)), "match 258 1*400000"));
+  const Ended plain = Wsfuzz({"import", "a", "--no-handshake", "-o", "plain"});
+  EXPECT_EQ(plain.status, 2);
+  EXPECT_TRUE(Has(plain.errors, "do not inflate within 64 MiB"));
 }
 
 TEST_F(ImportTest, KeepsAHeadWithoutItsSecrets) {

@@ -11,7 +11,7 @@ import (
 )
 
 func echo(writer http.ResponseWriter, request *http.Request) {
-	socket, err := (&websocket.Upgrader{}).Upgrade(writer, request, nil)
+	socket, err := (&websocket.Upgrader{EnableCompression: true}).Upgrade(writer, request, nil)
 	if err != nil {
 		return
 	}
