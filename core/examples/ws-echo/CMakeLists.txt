@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 
 add_executable(ws-echo echo.cc handshake.cc main.cc server.cc session.cc)
 target_link_libraries(ws-echo PRIVATE
-  wsfuzz::core wsfuzz_warnings wsfuzz_sanitizers
+  wsfuzz::core wsfuzz::zlib wsfuzz_warnings wsfuzz_sanitizers
   Boost::headers CLI11::CLI11 Threads::Threads)
 wsfuzz_compile_together(ws-echo)
 

@@ -5,10 +5,20 @@
 
 namespace wsfuzz::echo {
 
+Echo::Echo(const core::Connection& connection,
+           const std::optional<core::DeflateParameters>& deflate)
+    : connection_(connection) {
+  if (!deflate) return;
+  // Not zeroed, so that pages which zlib never uses cost nothing.
+  codec_ = std::make_unique_for_overwrite<Codec>();
+  connection_ = {connection, *deflate, codec_->inflater, codec_->deflater};
+}
+
 void Echo::Receive(std::span<uint8_t> input, std::vector<uint8_t>& output) {
   uint8_t reply[core::kMaxReplySize];
+  uint8_t inflated[64 << 10];
   while (!input.empty()) {
-    const core::Event event = connection_.Receive(input, reply);
+    const core::Event event = connection_.Receive(input, reply, inflated);
     input = input.subspan(event.consumed);
     output.insert(output.end(), reply, reply + event.written);
     if (event.type == core::EventType::kText ||
@@ -35,7 +45,8 @@ void Echo::AddPiece(const core::Event& piece, std::vector<uint8_t>& output) {
                                   ? core::Opcode::kText
                                   : core::Opcode::kBinary;
   const size_t start = output.size();
-  output.resize(start + core::kMaxHeaderSize + message.size());
+  output.resize(start + (codec_ ? core::MaxCompressedFrameSize(message.size())
+                                : core::kMaxHeaderSize + message.size()));
   // After our Close the core refuses this, and writes nothing.
   const core::SendResult result =
       connection_.Send(opcode, message, std::span(output).subspan(start));

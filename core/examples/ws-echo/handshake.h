@@ -1,5 +1,5 @@
 // The application's part in the opening handshake: it accepts every valid
-// request. It does no I/O.
+// request, and compression if that is offered. It does no I/O.
 
 #ifndef WSFUZZ_CORE_EXAMPLES_WS_ECHO_HANDSHAKE_H_
 #define WSFUZZ_CORE_EXAMPLES_WS_ECHO_HANDSHAKE_H_
@@ -28,6 +28,9 @@ class Handshake {
   std::optional<core::Connection> Receive(std::span<uint8_t>& input,
                                           std::vector<uint8_t>& output);
 
+  const std::optional<core::DeflateParameters>& deflate() const {
+    return handshake_.deflate();
+  }
   bool refused() const {
     return handshake_.state() == core::HandshakeState::kClosed;
   }

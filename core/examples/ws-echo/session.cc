@@ -70,8 +70,8 @@ void Session::Receive(std::span<uint8_t> input) {
         handshake_->Receive(input, output_);
     if (handshake_->refused()) return Finish();
     if (!connection) return;
+    echo_.emplace(*connection, handshake_->deflate());
     handshake_.reset();
-    echo_.emplace(*connection);
     deadline_.expires_at(Timer::time_point::max());
   }
   if (!echo_) return;

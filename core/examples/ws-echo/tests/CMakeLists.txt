@@ -1,5 +1,6 @@
 wsfuzz_add_test(ws_echo_test
-  SOURCES client.cc echo_test.cc handshake_test.cc process.cc server_test.cc)
+  SOURCES client.cc compression_test.cc echo_test.cc handshake_test.cc
+          process.cc server_test.cc)
 target_compile_definitions(ws_echo_test PRIVATE
   WS_ECHO_PROGRAM="$<TARGET_FILE:ws-echo>")
 if(WSFUZZ_SANITIZERS)

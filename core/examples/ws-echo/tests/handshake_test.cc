@@ -33,7 +33,7 @@ std::string RefusalOf(const RunningServer& server, std::string_view request) {
   return client.ReadToEnd();
 }
 
-TEST(HandshakeTest, AcceptsEachSpellingAndDeclinesEachOffer) {
+TEST(HandshakeTest, AcceptsEachSpellingAndDeclinesEachOtherOffer) {
   const Change changes[] = {
       {"GET /", "GET /chat?room=1"},
       {"GET /", "GET HTTP://localhost/chat"},

@@ -3,6 +3,7 @@ ws-line-client with servers on the first two."""
 
 import asyncio
 import contextlib
+import itertools
 import os
 import pathlib
 import signal
@@ -13,6 +14,8 @@ from collections.abc import AsyncIterator
 
 from websockets.client import connect
 from websockets.exceptions import ConnectionClosed
+from websockets.extensions.permessage_deflate import (
+    ClientPerMessageDeflateFactory, PerMessageDeflate)
 from websockets.server import WebSocketServerProtocol, serve
 from websockets.typing import Subprotocol
 
@@ -56,13 +59,15 @@ class ClientsTest(unittest.IsolatedAsyncioTestCase):
             output_of(os.environ["WS_ECHO_PROGRAM"], "--port", "0"))
         self.url = (await output.readline()).decode().split()[-1]
 
-    async def test_python_websockets(self) -> None:
+    async def check_sizes(self, compression: str | None) -> None:
         messages: list[str | bytes] = [
             "", "aé€😀", b"", os.urandom(65536), "é" * (LIMIT // 2),
             os.urandom(LIMIT)]
         async with asyncio.timeout(PATIENCE_SECONDS):
-            async with connect(self.url, max_size=LIMIT) as socket:
-                self.assertEqual(socket.extensions, [])
+            # It bounds a frame's length too, and noise grows when compressed.
+            async with connect(self.url, max_size=2 * LIMIT,
+                               compression=compression) as socket:
+                self.assertEqual(bool(socket.extensions), bool(compression))
                 for message in messages:
                     await socket.send(message)
                     self.assertTrue(await socket.recv() == message)
@@ -71,11 +76,44 @@ class ClientsTest(unittest.IsolatedAsyncioTestCase):
                 await (await socket.ping(b"there?"))
                 await socket.close(4000, "done")
                 self.assertEqual(socket.close_code, 4000)
-            async with connect(self.url) as socket:
+            async with connect(self.url, compression=compression) as socket:
                 with self.assertRaises(ConnectionClosed):
                     await socket.send(bytes(LIMIT + 1))
                     await socket.recv()
                 self.assertEqual(socket.close_code, 1009)
+
+    async def test_python_websockets(self) -> None:
+        await self.check_sizes(None)
+        await self.check_sizes("deflate")
+
+    async def test_python_websockets_at_every_setting(self) -> None:
+        # Each repeats itself at another distance, and goes twice, to tempt a
+        # sender past its window and into its context.
+        noises = [os.urandom(200 << shift) for shift in range(8)]
+        messages = [noise + noise[:100] for noise in noises for _ in range(2)]
+        longest = (noises[0] * (LIMIT // 200 + 1))[:LIMIT]
+        # Python's zlib cannot compress with 8 bits.
+        for setting in itertools.product(
+                (False, True), (False, True), (None, *range(8, 16)),
+                (None, True, *range(9, 16))):
+            offer = ClientPerMessageDeflateFactory(*setting)
+            async with asyncio.timeout(PATIENCE_SECONDS), connect(
+                    self.url, extensions=[offer], max_size=LIMIT) as socket:
+                agreed, = socket.extensions
+                assert isinstance(agreed, PerMessageDeflate)
+                self.assertEqual(agreed.remote_no_context_takeover, setting[0])
+                self.assertEqual(agreed.remote_max_window_bits,
+                                 setting[2] or 15)
+                for message in messages:
+                    await socket.send(message)
+                    self.assertTrue(await socket.recv() == message, setting)
+                await socket.send(messages)  # As the fragments of one message.
+                self.assertTrue(await socket.recv() == b"".join(messages),
+                                setting)
+                # It takes a while, so it goes once for each size of window.
+                if setting[2:] == (8, True) or setting[2] == setting[3]:
+                    await socket.send(longest)
+                    self.assertTrue(await socket.recv() == longest, setting)
 
     async def test_node_ws(self) -> None:
         self.assertIn(
