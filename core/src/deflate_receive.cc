@@ -8,15 +8,42 @@
 #include <cstring>
 #include <span>
 
+#include "header_rules.h"
+#include "mask_words.h"
 #include "wire.h"
 #include "wsfuzz/core/deflate_connection.h"
 
 namespace wsfuzz::core {
 namespace {
 
-// The inflater may stop anywhere, and input that is not consumed must stay as
-// it is. So payload is unmasked into a buffer of this size, a part at a time.
-constexpr size_t kUnmaskedSize = 4096;
+constexpr size_t kBlockSize = 16;
+constexpr size_t kBlockCount = 4;
+
+// Unmasks a copy of a small part, in blocks that overlap as its size requires.
+// Compressed sizes vary, so a branch on the size would often be mispredicted.
+[[gnu::always_inline]] inline void UnmaskInBlocks(std::span<const uint8_t> part,
+                                                  MaskKey key, uint8_t* copy) {
+#pragma GCC unroll 4
+  for (size_t block = 0; block < kBlockCount; ++block) {
+    const size_t start = std::min(block * kBlockSize, part.size() - kBlockSize);
+    MaskShort(&part[start], copy + start, kBlockSize, key.After(start));
+  }
+}
+
+// The inflater may stop anywhere, and `part` must then be as it was.
+[[gnu::always_inline]] inline Inflater::Progress InflateMasked(
+    Inflater& inflater, Kernels kernels, std::span<uint8_t> part, MaskKey key,
+    std::span<uint8_t> room) {
+  uint8_t copy[kBlockCount * kBlockSize];
+  if (part.size() >= kBlockSize && part.size() <= sizeof(copy)) {
+    UnmaskInBlocks(part, key, copy);
+    return inflater.Inflate({copy, part.size()}, room);
+  }
+  Mask(kernels, part, key);
+  const Inflater::Progress progress = inflater.Inflate(part, room);
+  Mask(kernels, part, key);
+  return progress;
+}
 
 }  // namespace
 
@@ -51,8 +78,8 @@ Event DeflateConnection::Receive(std::span<uint8_t> input,
 }
 
 // Takes what is missing of a header, then some of the payload.
-inline Event DeflateConnection::Read(std::span<uint8_t> input,
-                                     std::span<uint8_t> inflated) {
+[[gnu::always_inline]] inline Event DeflateConnection::Read(
+    std::span<uint8_t> input, std::span<uint8_t> inflated) {
   FrameDecoder& decoder = connection_.incoming_.decoder;
   size_t header_size = 0;
   if (decoder.remaining() == 0) {
@@ -76,20 +103,35 @@ inline Event DeflateConnection::Read(std::span<uint8_t> input,
 }
 
 // The decoder gets the header without RSV1, and with no bound on its length.
-inline DecodeStep DeflateConnection::ReadHeader(
+[[gnu::always_inline]] inline DecodeStep DeflateConnection::ReadHeader(
     std::span<const uint8_t> input) {
   Connection::Incoming& incoming = connection_.incoming_;
+  const bool in_message = incoming.message.type != Message::Type::kNone;
+  const DataFrameBounds bounds = {.may_continue = in_message,
+                                  .may_start = !in_message};
+  FrameDecoder& decoder = incoming.decoder;
+  if (!decoder.at_frame_start()) return decoder.ReadHeader(input, bounds);
+
+  // The short path: a valid header that lies whole in the input.
+  const uint8_t first_byte = input[0] & uint8_t{0xFF ^ kRsv1Bit};
+  FrameHeader header;
+  const HeaderVerdict verdict =
+      ParseHeader(first_byte, input, connection_.role(), bounds, header);
+  if (verdict.size != 0 && verdict.rule == Rule::kNone) [[likely]] {
+    decoder.StartFrame(header);
+    return {.type = DecodeStep::Type::kHeader,
+            .ends_frame = header.length == 0,
+            .consumed = verdict.size};
+  }
   uint8_t bytes[kMaxHeaderSize];
   const size_t size = std::min(input.size(), sizeof(bytes));
   std::memcpy(bytes, input.data(), size);
-  if (incoming.decoder.at_frame_start()) bytes[0] &= uint8_t{0xFF ^ kRsv1Bit};
-  const bool in_message = incoming.message.type != Message::Type::kNone;
-  return incoming.decoder.ReadHeader(
-      {bytes, size}, {.may_continue = in_message, .may_start = !in_message});
+  bytes[0] = first_byte;
+  return decoder.ReadHeader({bytes, size}, bounds);
 }
 
-inline Event DeflateConnection::ReadPiece(std::span<const uint8_t> piece,
-                                          std::span<uint8_t> inflated) {
+[[gnu::always_inline]] inline Event DeflateConnection::ReadPiece(
+    std::span<uint8_t> piece, std::span<uint8_t> inflated) {
   Connection::Incoming& incoming = connection_.incoming_;
   const FrameHeader& header = incoming.decoder.header();
   incoming.message.type = incoming.message.TypeWith(header.opcode);
@@ -122,8 +164,8 @@ inline Event DeflateConnection::ReadPiece(std::span<const uint8_t> piece,
 }
 
 // Fills in only `consumed` and `payload`, and notes a fault.
-inline Event DeflateConnection::InflatePiece(std::span<const uint8_t> piece,
-                                             std::span<uint8_t> inflated) {
+[[gnu::always_inline]] inline Event DeflateConnection::InflatePiece(
+    std::span<uint8_t> piece, std::span<uint8_t> inflated) {
   Connection::Incoming& incoming = connection_.incoming_;
   const uint64_t allowed = connection_.limit_ - incoming.message_size;
   std::span<uint8_t> room = inflated;
@@ -155,22 +197,20 @@ inline Event DeflateConnection::InflatePiece(std::span<const uint8_t> piece,
 }
 
 // Inflates until `piece` is used up or `room` is full (D-05).
-inline Inflater::Progress DeflateConnection::Feed(
-    std::span<const uint8_t> piece, std::span<uint8_t> room) {
+[[gnu::always_inline]] inline Inflater::Progress DeflateConnection::Feed(
+    std::span<uint8_t> piece, std::span<uint8_t> room) {
   const MaskKey key = connection_.incoming_.decoder.key();
   Inflater::Progress total = {.consumed = receiving_.is_byte_ahead ? 1U : 0U};
-  uint8_t unmasked[kUnmaskedSize];
   do {
-    std::span<const uint8_t> part = piece.subspan(total.consumed);
-    if (connection_.role() == Role::kServer) {
-      // A small room seldom takes more than its own size to fill.
-      const size_t size = std::min({part.size(), kUnmaskedSize, room.size()});
-      std::memcpy(unmasked, part.data(), size);
-      Mask(connection_.kernels(), {unmasked, size}, key.After(total.consumed));
-      part = {unmasked, size};
-    }
+    // A small room seldom takes more than its own size to fill.
+    const std::span<uint8_t> part = piece.subspan(
+        total.consumed, std::min(piece.size() - total.consumed, room.size()));
+    const std::span<uint8_t> rest = room.subspan(total.written);
     const Inflater::Progress step =
-        inflater_->Inflate(part, room.subspan(total.written));
+        connection_.role() == Role::kServer
+            ? InflateMasked(*inflater_, connection_.kernels(), part,
+                            key.After(total.consumed), rest)
+            : inflater_->Inflate(part, rest);
     total.consumed += step.consumed;
     total.written += step.written;
     total.corrupt = step.corrupt;
@@ -180,7 +220,7 @@ inline Inflater::Progress DeflateConnection::Feed(
 }
 
 // Returns the rule that the message's end breaks, or else readies for the next.
-inline Rule DeflateConnection::EndMessage() {
+[[gnu::always_inline]] inline Rule DeflateConnection::EndMessage() {
   Connection::Incoming& incoming = connection_.incoming_;
   if (!inflater_->EndMessage()) return Rule::kCorruptStream;  // D-13
   if (incoming.message.utf8 != Utf8State::kComplete) {

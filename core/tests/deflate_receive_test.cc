@@ -87,6 +87,20 @@ TEST(DeflateReceiveTest, JoinsFragmentsCutAnywhereAroundAPing) {
   }
 }
 
+// Each range of sizes is unmasked in its own way.
+TEST(DeflateReceiveTest, UnmasksEachSizeAndLeavesWhatItDoesNotConsume) {
+  std::string text;
+  for (char letter = '!'; letter <= '~'; ++letter) {
+    text += letter;
+    const Bytes frame = Frame(Role::kServer, 0xC1, StoredMessage(text));
+    for (const size_t piece_size : {17U, 70U, 200U}) {
+      DeflateApplication application(Role::kServer, {.zlib = {1, 9, 1}});
+      application.Receive(frame, piece_size);
+      EXPECT_EQ(application.log(), "text " + text + "; ") << piece_size;
+    }
+  }
+}
+
 TEST(DeflateReceiveTest, KeepsTheWindowAcrossEmptyAndUncompressedMessages) {
   EXPECT_EQ(Inflating({{0xC1, StoredMessage("abc")},
                        {0x01, "x"},

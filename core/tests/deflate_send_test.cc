@@ -142,7 +142,7 @@ TEST(DeflateSendTest, WorstDataFitsItsRoomAndMemoryUnderEachOption) {
 TEST(DeflateSendTest, SaysSoIfTheCodecLacksMemory) {
   std::vector<uint8_t> memory(ZlibInflater::kMemorySize + 1);
   EXPECT_TRUE(ZlibInflater(std::span(memory).subspan(1)).ok());
-  ZlibInflater inflater(std::span(memory).subspan(2));
+  ZlibInflater inflater{std::span(memory).subspan(2)};
   EXPECT_FALSE(inflater.ok());
   ZlibDeflater deflater(memory);
   DeflateConnection connection(Connection::Server(), {}, inflater, deflater);

@@ -110,6 +110,10 @@ void DeflateApplication::Receive(std::string_view read, size_t piece_size) {
     }
     ASSERT_GT(event.consumed + event.payload.size(), 0U);
     input = input.subspan(event.consumed);
+    // What is left must be unchanged. All of it would take quadratic time.
+    const size_t checked = std::min<size_t>(input.size(), 128);
+    ASSERT_EQ(Copy(input.first(checked)),
+              read.substr(read.size() - input.size(), checked));
     received_ += event.consumed;
     Record(event);
   }

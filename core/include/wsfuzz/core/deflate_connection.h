@@ -92,11 +92,9 @@ class DeflateConnection {
   // deflate_receive.cc
   Event Read(std::span<uint8_t> input, std::span<uint8_t> inflated);
   DecodeStep ReadHeader(std::span<const uint8_t> input);
-  Event ReadPiece(std::span<const uint8_t> piece, std::span<uint8_t> inflated);
-  Event InflatePiece(std::span<const uint8_t> piece,
-                     std::span<uint8_t> inflated);
-  Inflater::Progress Feed(std::span<const uint8_t> piece,
-                          std::span<uint8_t> room);
+  Event ReadPiece(std::span<uint8_t> piece, std::span<uint8_t> inflated);
+  Event InflatePiece(std::span<uint8_t> piece, std::span<uint8_t> inflated);
+  Inflater::Progress Feed(std::span<uint8_t> piece, std::span<uint8_t> room);
   Rule EndMessage();
   Event Fail(Rule rule, size_t consumed, std::span<uint8_t> output);
 

@@ -69,6 +69,11 @@ class FrameDecoder {
   // Takes header bytes. Requires some input, and that no payload remains.
   [[nodiscard]] DecodeStep ReadHeader(std::span<const uint8_t> input,
                                       DataFrameBounds bounds);
+  // In place of ReadHeader(), at a frame's start, for a valid `header`.
+  void StartFrame(const FrameHeader& header) {
+    header_ = header;
+    remaining_ = header.length;
+  }
   // The front of `input` that belongs to the current frame's payload.
   std::span<uint8_t> PayloadIn(std::span<uint8_t> input) const {
     if (remaining_ >= input.size()) return input;
