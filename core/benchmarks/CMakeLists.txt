@@ -13,6 +13,7 @@ add_executable(wsfuzz_bench
   contender_websocketpp.cc
   contender_wslay.cc
   contender_xor.cc
+  contender_zlib.cc
   main.cc
   measure.cc
   report.cc
@@ -23,5 +24,6 @@ target_include_directories(wsfuzz_bench SYSTEM PRIVATE
 target_compile_definitions(wsfuzz_bench PRIVATE NDEBUG)
 target_compile_options(wsfuzz_bench PRIVATE -O2)
 target_link_libraries(wsfuzz_bench PRIVATE
-  wsfuzz::core wsfuzz_warnings CLI11::CLI11 nlohmann_json::nlohmann_json
-  benchmark::benchmark Boost::headers Threads::Threads ${WSFUZZ_WSLAY_LIBRARY})
+  wsfuzz::core wsfuzz::zlib wsfuzz_warnings CLI11::CLI11
+  nlohmann_json::nlohmann_json benchmark::benchmark Boost::headers
+  Threads::Threads ZLIB::ZLIB ${WSFUZZ_WSLAY_LIBRARY})

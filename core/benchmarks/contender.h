@@ -32,6 +32,9 @@ std::unique_ptr<Contender> MakeWebsocketpp(Harness& harness);
 // No library, but the limit for one that unmasks. It only receives, and
 // delivers nothing.
 std::unique_ptr<Contender> MakeXor(Harness& harness);
+// Likewise the limit for one that inflates with zlib. It is handed each
+// message's payload, and validates nothing.
+std::unique_ptr<Contender> MakeZlib(Harness& harness);
 
 }  // namespace wsfuzz::bench
 

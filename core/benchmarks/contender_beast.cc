@@ -1,5 +1,5 @@
-// Boost.Beast: synchronous calls, no deflate support compiled in, and one
-// message buffer that is used again and again.
+// Boost.Beast: synchronous calls, deflate support compiled in only where it is
+// used, and one message buffer that is used again and again.
 
 #include <boost/asio/io_context.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -19,6 +19,7 @@ constexpr std::string_view kUpgradeRequest =
     "Upgrade: websocket\r\n"
     "Connection: Upgrade\r\n"
     "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+    "Sec-WebSocket-Extensions: permessage-deflate\r\n"
     "Sec-WebSocket-Version: 13\r\n\r\n";
 
 // The harness as one of Beast's synchronous streams.
@@ -71,10 +72,13 @@ class Stream {
   Harness& harness_;
 };
 
+template <bool kDeflate>
 class Beast : public Contender {
  public:
   explicit Beast(Harness& harness)
       : harness_(harness), socket_(context_, harness) {
+    socket_.set_option(
+        beast::websocket::permessage_deflate{.server_enable = kDeflate});
     socket_.accept(asio::buffer(kUpgradeRequest), error_);
     socket_.read_message_max(kMessageLimit);
     socket_.auto_fragment(false);
@@ -117,7 +121,7 @@ class Beast : public Contender {
  private:
   Harness& harness_;
   asio::io_context context_;
-  beast::websocket::stream<Stream, /*deflateSupported=*/false> socket_;
+  beast::websocket::stream<Stream, kDeflate> socket_;
   beast::flat_buffer message_;
   beast::error_code error_;
 };
@@ -125,7 +129,10 @@ class Beast : public Contender {
 }  // namespace
 
 std::unique_ptr<Contender> MakeBeast(Harness& harness) {
-  return std::make_unique<Beast>(harness);
+  if (harness.workload().is_compressed()) {
+    return std::make_unique<Beast<true>>(harness);
+  }
+  return std::make_unique<Beast<false>>(harness);
 }
 
 }  // namespace wsfuzz::bench

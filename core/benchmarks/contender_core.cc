@@ -4,8 +4,10 @@
 
 #include "contender.h"
 #include "wsfuzz/core/connection.h"
+#include "wsfuzz/core/deflate_connection.h"
 #include "wsfuzz/core/handshake.h"
 #include "wsfuzz/core/message_assembler.h"
+#include "wsfuzz/core/zlib_codec.h"
 
 namespace wsfuzz::bench {
 namespace {
@@ -93,9 +95,47 @@ class Core : public Contender {
   uint8_t head_[8 << 10] = {};
 };
 
+// Each piece is inflated straight after the one before, so none is copied.
+class InflatingCore : public Contender {
+ public:
+  InflatingCore(Harness& harness, core::Kernels kernels)
+      : harness_(harness),
+        connection_(core::Connection::Server({kMessageLimit, kernels}), {},
+                    inflater_, deflater_) {}
+
+  void ReceiveAll() override {
+    size_t size = 0;
+    for (auto read = harness_.Read(); !read.empty(); read = harness_.Read()) {
+      while (!read.empty()) {
+        const core::Event event = connection_.Receive(
+            read, reply_, std::span(message_).subspan(size));
+        read = read.subspan(event.consumed);
+        size += event.payload.size();
+        if (!event.ends_message) continue;
+        harness_.Deliver(message_, size);
+        size = 0;
+      }
+    }
+  }
+
+  void SendAll() override {}
+
+ private:
+  alignas(64) uint8_t message_[kMessageLimit] = {};
+  uint8_t memory_[core::ZlibInflater::kMemorySize] = {};
+  Harness& harness_;
+  core::ZlibInflater inflater_{memory_};
+  core::ZlibDeflater deflater_{{}};
+  core::DeflateConnection connection_;
+  uint8_t reply_[core::kMaxReplySize] = {};
+};
+
 }  // namespace
 
 std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels) {
+  if (harness.workload().is_compressed()) {
+    return std::make_unique<InflatingCore>(harness, kernels);
+  }
   return std::make_unique<Core>(harness, kernels);
 }
 

@@ -64,7 +64,7 @@ class Harness {
     message_bytes_ += size;
     if (check_contents_) [[unlikely]] {
       intact_ &= std::string_view(static_cast<const char*>(data), size) ==
-                 workload_.message;
+                 workload_.message_at(messages_ - 1);
     }
   }
 

@@ -50,7 +50,8 @@ core::Kernels KernelsNamed(const std::string& name) {
 
 int Run(int argc, char** argv) {
   CLI::App app(
-      "Measures the core beside Beast, wslay, WebSocket++ and a bare XOR.");
+      "Measures the core beside Beast, wslay, WebSocket++, a bare XOR and bare "
+      "zlib.");
   Arguments arguments;
   AddFlags(app, arguments);
   try {

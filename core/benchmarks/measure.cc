@@ -135,6 +135,10 @@ std::vector<Result> Measure(const std::vector<Workload>& workloads,
       return MakeCore(harness, kernels);
     });
     entries.emplace_back(workload, "beast", MakeBeast);
+    if (workload.is_compressed()) {
+      entries.emplace_back(workload, "zlib", MakeZlib);
+      continue;
+    }
     if (!workload.is_handshake()) {  // wslay has none.
       entries.emplace_back(workload, "wslay", MakeWslay);
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "wsfuzz/core/frame_encoder.h"
+#include "wsfuzz/core/zlib_codec.h"
 
 namespace wsfuzz::bench {
 namespace {
@@ -150,6 +151,47 @@ void AppendMessage(const Recipe& recipe, Random& random, Workload& workload) {
   ++workload.count;
 }
 
+// Records as a market feed might send them, cut off at `size`.
+std::string MakeJson(size_t size, Random& random) {
+  constexpr const char* kSides[] = {"buy", "sell", "cancel", "amend"};
+  std::string text;
+  while (text.size() < size) {
+    text += R"({"type":"order","id":)" + std::to_string(random() % 1000000);
+    text += R"(,"side":")" + std::string(kSides[random() % 4]);
+    text += R"(","price":)" + std::to_string(random() % 5000);
+    text += R"(,"quantity":)" + std::to_string(random() % 100) + "},";
+  }
+  return text.substr(0, size);
+}
+
+// One stream at zlib's defaults. Its start refers to nothing earlier, so a
+// connection can take it again and again.
+Workload Compressed(const char* name, size_t size) {
+  Random random;
+  Workload workload = {.name = name,
+                       .direction = Direction::kReceive,
+                       .is_text = true,
+                       .message = std::string(size, ' '),
+                       .read_size = kReadSize};
+  std::vector<uint8_t> memory(core::ZlibDeflater::MemorySize());
+  std::vector<uint8_t> room(core::MaxDeflatedSize(size));
+  core::ZlibDeflater deflater(memory);
+  deflater.Restart(15);
+  for (; workload.wire.size() < kWireSize; ++workload.count) {
+    const std::string& text =
+        workload.inflated.emplace_back(MakeJson(size, random));
+    const size_t length = deflater.Deflate(
+        {reinterpret_cast<const uint8_t*>(text.data()), size}, room);
+    const std::string_view payload =
+        workload.deflated.emplace_back(room.data(), room.data() + length);
+    const size_t start = workload.wire.size();
+    AppendFrame(core::Opcode::kText, true, payload.substr(0, length - 4),
+                random, workload);
+    workload.wire[start] |= 0x40;  // RSV1
+  }
+  return workload;
+}
+
 }  // namespace
 
 std::vector<Workload> AllWorkloads() {
@@ -168,6 +210,9 @@ std::vector<Workload> AllWorkloads() {
     }
     workloads.push_back(std::move(workload));
   }
+  workloads.push_back(Compressed("deflate-125", 125));
+  workloads.push_back(Compressed("deflate-1k", kKiB));
+  workloads.push_back(Compressed("deflate-64k", 64 * kKiB));
   workloads.push_back(Handshakes("handshake-server", Direction::kAccept,
                                  kBrowserRequest, kAcceptLine));
   workloads.push_back(

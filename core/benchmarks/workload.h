@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wsfuzz::bench {
@@ -22,6 +23,11 @@ struct Workload {
     return direction == Direction::kAccept || direction == Direction::kConnect;
   }
 
+  bool is_compressed() const { return !deflated.empty(); }
+  std::string_view message_at(size_t index) const {
+    return is_compressed() && index < count ? inflated[index] : message;
+  }
+
   std::string name;
   Direction direction;
   bool is_text;
@@ -30,6 +36,11 @@ struct Workload {
   // What is received, or must be sent. It fits an L2 cache.
   std::vector<uint8_t> wire;
   size_t read_size;
+  // Copies would compress to nothing, so compressed messages differ, and share
+  // only the size of `message`. These are each of them, and its payload with
+  // 00 00 ff ff.
+  std::vector<std::string> inflated;
+  std::vector<std::string> deflated;
 };
 
 // What a client asks for.
