@@ -31,7 +31,7 @@ std::string Inflating(const std::vector<PlainFrame>& frames,
     for (const auto& [cut, piece_size] : runs) {
       DeflateApplication application(role, setup);
       for (size_t at = 0; at < stream.size(); at += cut) {
-        application.Receive(std::string_view(stream).substr(at, cut),
+        application.Receive(std::string_view{stream}.substr(at, cut),
                             piece_size);
       }
       std::string log = application.log();
@@ -159,7 +159,7 @@ TEST(DeflateReceiveTest, TakesOddValidCodes) {
 
 TEST(DeflateReceiveTest, FailsAtTheEndOfAMessageThatIsCorrupt) {
   const BitStream ok = BitStream().Stored("ok");
-  const auto start = [&] { return ok; };
+  const auto start = [&] { return BitStream{ok}; };
   const BitStream::Lengths with_match = {{256, 1}, {257, 1}};
   const BitStream corrupt[] = {
       start().Number(6, 3),
