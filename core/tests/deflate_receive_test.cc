@@ -31,7 +31,7 @@ std::string Inflating(const std::vector<PlainFrame>& frames,
     for (const auto& [cut, piece_size] : runs) {
       DeflateApplication application(role, setup);
       for (size_t at = 0; at < stream.size(); at += cut) {
-        application.Receive(std::string_view(stream).substr(at, cut),
+        application.Receive(std::string_view{stream}.substr(at, cut),
                             piece_size);
       }
       std::string log = application.log();
@@ -84,6 +84,20 @@ TEST(DeflateReceiveTest, JoinsFragmentsCutAnywhereAroundAPing) {
                          {0x00, ""},
                          {0x80, hello.substr(cut)}}),
               "ping p; text Hello; ");
+  }
+}
+
+// Each range of sizes is unmasked in its own way.
+TEST(DeflateReceiveTest, UnmasksEachSizeAndLeavesWhatItDoesNotConsume) {
+  std::string text;
+  for (char letter = '!'; letter <= '~'; ++letter) {
+    text += letter;
+    const Bytes frame = Frame(Role::kServer, 0xC1, StoredMessage(text));
+    for (const size_t piece_size : {17U, 70U, 200U}) {
+      DeflateApplication application(Role::kServer, {.zlib = {1, 9, 1}});
+      application.Receive(frame, piece_size);
+      EXPECT_EQ(application.log(), "text " + text + "; ") << piece_size;
+    }
   }
 }
 
@@ -145,7 +159,7 @@ TEST(DeflateReceiveTest, TakesOddValidCodes) {
 
 TEST(DeflateReceiveTest, FailsAtTheEndOfAMessageThatIsCorrupt) {
   const BitStream ok = BitStream().Stored("ok");
-  const auto start = [&] { return ok; };
+  const auto start = [&] { return BitStream{ok}; };
   const BitStream::Lengths with_match = {{256, 1}, {257, 1}};
   const BitStream corrupt[] = {
       start().Number(6, 3),
