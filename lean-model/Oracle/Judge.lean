@@ -1,5 +1,5 @@
 import Oracle.Scenario
-import Wsfuzz.Spec.Library.Surroundings
+import Wsfuzz.Spec.Library.Deflate.Surroundings
 
 /-! Reads what another implementation did in a scenario, and decides whether that is `Allowed`. -/
 
@@ -56,7 +56,7 @@ def Scenario.script (scenario : Scenario) : Script where
 
 /-- The verdict at each level on a line that has `acts`. -/
 def judge (json : Json) : Parse Json := do
-  let keys := ["acts", "traits", "blocked", "from_callback", "connections"]
+  let keys := ["acts", "traits", "blocked", "from_callback", "connections", "deflate"]
   let script := (← parseScenario json (otherKeys := keys)).script
   let declared := (← field? json "traits" (arrayOf (oneOf traits))).getD #[]
   let profile := declared.foldl (fun profile trait => trait profile) { noHeap := false }
@@ -75,7 +75,10 @@ def judge (json : Json) : Parse Json := do
     throw s!"connections: expected a number for each of the {trace.length} steps"
   let run := connections.toList.zip <| (plainEntries script.steps trace).mapIdx fun i entry =>
     { entry with blocked := blocked.contains i, fromCallback := fromCallback.contains i }
-  let verdict (level : Level) := Json.bool (AllowedAmong level profile script.role script.limit run)
+  let answer ← field? json "deflate" parseParameters
+  let verdict (level : Level) := Json.bool <| match answer with
+    | none => AllowedAmong level profile script.role script.limit run
+    | some answer => Deflate.AllowedAmong level profile answer script.role script.limit run
   return .mkObj [("must", verdict .must), ("strict", verdict .strict)]
 
 end Oracle

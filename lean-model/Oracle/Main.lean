@@ -19,8 +19,12 @@ def judgeOrPlay (json : Json) : Parse Members := do
   if (json.getObjVal? "acts").isOk then return [("allowed", ← judge json)]
   else if (json.getObjVal? "received").isOk then judgeHandshake json
   else
-    let scenario ← parseScenario json (otherKeys := ["handshake"])
-    return play scenario (← field? json "handshake" (parseSetup scenario.cfg))
+    let scenario ← parseScenario json (otherKeys := ["handshake", "deflate"])
+    match ← field? json "handshake" (parseSetup scenario.cfg),
+        ← field? json "deflate" parseParameters with
+    | none, some _ => throw "\"deflate\" needs \"handshake\""
+    | some setup, some wishes => return playDeflate scenario ⟨setup, wishes⟩
+    | setup, none => return play scenario setup
 
 /-- The answer to a line, and whether the line was well formed. -/
 def answer (lineNumber : Nat) (line : String) : Json × Bool :=

@@ -86,4 +86,18 @@ def parseSetup (cfg : Config) (json : Json) : Parse Handshake.Setup := do
     headLimit := (← field? json "head_limit" (natUpTo (2 ^ 64 - 1))).getD usual.headLimit
     nonce := (← field? json "nonce" parseNonce).getD usual.nonce }
 
+def parseBits (json : Json) : Parse Nat := do
+  if let .ok n := json.getNat? then if n = 0 ∨ 8 ≤ n ∧ n ≤ 15 then return n
+  throw "expected a whole number from 8 to 15, or 0"
+
+/-- The application's wishes, or an answer. -/
+def parseParameters (json : Json) : Parse Deflate.Parameters := do
+  onlyKeys ["server_no_context_takeover", "client_no_context_takeover", "server_max_window_bits",
+    "client_max_window_bits"] json
+  return Export.DeflateSession.wishesOf
+    ((← field? json "server_no_context_takeover" flag).getD false)
+    ((← field? json "client_no_context_takeover" flag).getD false)
+    ((← field? json "server_max_window_bits" parseBits).getD 0)
+    ((← field? json "client_max_window_bits" parseBits).getD 0)
+
 end Oracle

@@ -1,4 +1,4 @@
-import Test.Handshake
+import Test.Deflate
 
 /-! The oracle, used as a program would use it: through pipes, waiting for each answer. -/
 
@@ -12,7 +12,7 @@ def json (text : String) : String :=
 
 def quiet := json "{'events': [], 'sent': [], 'state': 'open', 'states': []}"
 
-def traces : List (String × String × String) := Handshake.traces ++ [
+def traces : List (String × String × String) := Handshake.traces ++ Deflate.traces ++ [
   ("no steps", "{'steps': []}", quiet),
   ("a cut message, then a Ping",
     "{'id': [7], 'steps': [{'recv': '818201020304'}, {'recv': ''},
@@ -97,7 +97,7 @@ def excuses : List (String × String × Bool) :=
     ("LIMIT_BINDS_CONTROL", line "8a0161" "{'type': 'fail'}" 0, true),
     ("LIMIT_EXCLUSIVE", line "820161" "{'type': 'fail'}" 1, true)]
 
-def mistakes : List (String × String) := Handshake.mistakes ++ [
+def mistakes : List (String × String) := Handshake.mistakes ++ Deflate.mistakes ++ [
   ("{'steps': [", "not JSON"),
   ("{'steps': []} {}", "not JSON"),
   ("{'steps': []}\x00", "not JSON"),
@@ -151,11 +151,20 @@ def run : Suite Unit := do
     s!"\{\"error\":\"not UTF-8\",\"line\":{traces.length + mistakes.length + 1}}"
   for (name, line, answer) in verdicts do
     expectEq name (← ask (json line).toUTF8) (json answer)
+  let name (demand : Option String) := demand.elim "null" (s!"'{·}'")
   for ((line, must, strict), index) in Handshake.verdicts.zipIdx do
-    let name (demand : Option String) := demand.elim "null" (s!"'{·}'")
     expectEq s!"handshake {index}" (← ask (json line).toUTF8) <| json
       s!"\{'allowed': \{'must': {must.isNone}, 'strict': {strict.isNone}},
         'unmet': \{'must': {name must}, 'strict': {name strict}}}"
+  for (name, line, must, strict) in Deflate.verdicts do
+    expectEq name (← ask (json line).toUTF8) (verdict must strict)
+  for ((line, unmet, bits), index) in Deflate.negotiations.zipIdx do
+    let agreed := bits.elim "null" (s!"\{'client_max_window_bits': 0,
+      'client_no_context_takeover': false, 'server_max_window_bits': {·},
+      'server_no_context_takeover': false}")
+    expectEq s!"negotiation {index}" (← ask (json line).toUTF8) <| json
+      s!"\{'agreed': {agreed}, 'allowed': \{'must': {unmet.isNone}, 'strict': {unmet.isNone}},
+        'unmet': \{'must': {name unmet}, 'strict': {name unmet}}}"
   for (trait, line, must) in excuses do
     let declaring (traits : String) := ask (json (line.replace "*" traits)).toUTF8
     expectEq s!"with {trait}" (← declaring s!"'{trait}'") (verdict true true)

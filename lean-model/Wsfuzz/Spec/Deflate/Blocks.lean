@@ -20,6 +20,8 @@ inductive Token
   | corrupt
   deriving DecidableEq, Repr
 
+@[inline] def Token.isFinal (token : Token) : Bool := token matches .endOfBlock true
+
 /-- BFINAL, and the numbers of codes in a dynamic block. -/
 structure Counts where
   final : Bool
@@ -69,7 +71,7 @@ def readHeader : Reader Item := do
   let header ← number 3
   let final := header % 2 == 1
   match header / 2 with
-  | 0 => let _ ← padding; return (.storedLengths final [], [])
+  | 0 => skipPadding; return (.storedLengths final [], [])
   | 1 => return (.symbol final .fixed, [])
   | 2 => return (.counts final, [])
   | _ => return .corrupt
@@ -116,9 +118,7 @@ def beginCodes (counts : Counts) (lengths : List Nat) : Item :=
 @[inline] def readSymbol (final : Bool) (codes : Codes) : Reader Item := do
   let some symbol ← codes.literal.symbol | return .corrupt
   if symbol < 256 then return (.symbol final codes, [.literal symbol.toUInt8])
-  if symbol = 256 then
-    if !final then return (.header, [.endOfBlock false])
-    return (.header, (if (← padding) = 0 then [] else [.disputed]) ++ [.endOfBlock true])
+  if symbol = 256 then return (.header, [.endOfBlock final])
   let some (least, extra) := lengthTable[symbol - 257]? | return .corrupt
   let length := least + (← number extra.toUInt64)
   return (.distance final codes length, if symbol = 284 ∧ length = 258 then [.disputed] else [])
@@ -154,14 +154,16 @@ structure Parser where
 
 namespace Parser
 
-/-- Reads each item that is whole, up to `most` of them. -/
+/-- Reads each item that is whole, up to `most` of them. What follows a final block is padding. -/
 def drain (mode : Mode) (value count : UInt64) (tokens : List Token) :
     (most : Nat) → Parser × List Token
   | 0 => (⟨mode, value, count⟩, tokens)
   | most + 1 =>
     match mode.read ⟨value, count⟩ with
     | none => (⟨mode, value, count⟩, tokens)
-    | some ((mode, more), ⟨value, count⟩) => drain mode value count (tokens ++ more) most
+    | some ((mode, more), ⟨value, count⟩) =>
+      if more.any (·.isFinal) then ({}, tokens ++ (if value = 0 then [] else [.disputed]) ++ more)
+      else drain mode value count (tokens ++ more) most
 
 /-- Takes one byte. It completes at most nine items: one with each bit, and a distance for which
 there is no code at all. After a final block, the next starts at the next byte. -/
@@ -170,10 +172,10 @@ def next (p : Parser) (b : UInt8) : Parser × List Token :=
   | .corrupt => (p, [])
   | .storedLengths final seen =>
     let (mode, tokens) := readStoredLengths final (seen ++ [b])
-    ({ p with mode }, tokens)
+    ({ mode }, tokens)
   | .stored final more =>
     let (mode, tokens) := storedWith final more
-    ({ p with mode }, .literal b :: tokens)
+    ({ mode }, .literal b :: tokens)
   | mode => drain mode (p.bits.push b).value (p.bits.push b).count [] 9
 
 /-- The last byte completed the header bits of a stored block, so `00 00 ff ff` would make that an

@@ -19,8 +19,8 @@ abbrev Reader := StateT Bits Option
 @[inline] def number (n : UInt64) : Reader Nat := fun ⟨value, count⟩ =>
   if count < n then none else some ((value &&& (1 <<< n - 1)).toNat, ⟨value >>> n, count - n⟩)
 
-/-- The rest of the current byte. An item is read as soon as it is whole, so that is all bits. -/
-@[inline] def padding : Reader UInt64 := fun bits => some (bits.value, {})
+/-- Drops the rest of the current byte. An item is read once it is whole, so that is all bits. -/
+@[inline] def skipPadding : Reader Unit := set ({} : Bits)
 
 /-- The symbols whose codes have one bit, two bits and so on, up to the longest code. -/
 abbrev Code := List (Array Nat)
