@@ -2,6 +2,7 @@ import Wsfuzz.Export
 import Wsfuzz.Refutation.Chunking
 import Wsfuzz.Refutation.Closing
 import Wsfuzz.Refutation.Control
+import Wsfuzz.Refutation.Deflate.Judged
 import Wsfuzz.Refutation.Fragments
 import Wsfuzz.Refutation.Framing
 import Wsfuzz.Refutation.Handshake.Demands
@@ -17,6 +18,7 @@ import Wsfuzz.Refutation.Sending
 import Wsfuzz.Refutation.State
 import Wsfuzz.Refutation.Text
 import Wsfuzz.Thm.Binding
+import Wsfuzz.Thm.DeflateJudge
 import Wsfuzz.Thm.Export
 import Wsfuzz.Thm.Levels
 import Wsfuzz.Thm.NoFalseAlarm

@@ -65,10 +65,12 @@ def checkWrongMachines : Check Unit := do
   for module in header.moduleNames, data in header.moduleData do
     unless (`Wsfuzz.Refutation).isPrefixOf module do continue
     for info in data.constants do
-      if [`Wsfuzz.Machine, `Wsfuzz.Handshake.Machine].any info.type.isConstOf then
+      if [`Wsfuzz.Machine, `Wsfuzz.Handshake.Machine, `Wsfuzz.Deflate.Machine].any
+          info.type.isAppOf then
         machines := machines.push info.name
       if [`Wsfuzz.Library.Caught, `Wsfuzz.Library.Passes, `Wsfuzz.Handshake.Caught,
-          `Wsfuzz.Handshake.Passes].any info.type.isAppOf then
+          `Wsfuzz.Handshake.Passes, `Wsfuzz.Deflate.Caught, `Wsfuzz.Deflate.CaughtNegotiating].any
+          info.type.isAppOf then
         judged := judged ++ info.type.getUsedConstants
   for machine in machines do
     unless judged.contains machine do object s!"no theorem says whether {machine} is caught"

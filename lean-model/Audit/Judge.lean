@@ -1,4 +1,4 @@
-/-! The theorems on the two judges that the audit demands, all in the namespace `Wsfuzz`. -/
+/-! The theorems on the three judges that the audit demands, all in the namespace `Wsfuzz`. -/
 
 def Audit.frameJudgeTheorems : List Lean.Name := .map (.str `Library) [
   "allowed_must_of_strict",
@@ -18,4 +18,9 @@ def Audit.handshakeJudgeTheorems : List Lean.Name := .map (.str `Handshake) [
   "lenient_reads_plain_heads", "allowed_server_upgrades_rightly", "allowed_client_opens_rightly",
   "model_not_caught", "no_demand_is_idle"]
 
-def Audit.judgeTheorems : List Lean.Name := frameJudgeTheorems ++ handshakeJudgeTheorems
+def Audit.deflateJudgeTheorems : List Lean.Name := .map (.str `Deflate) [
+  "allowed_must_of_strict", "unagreed_judged_as_before", "uncompressed_judged_as_before",
+  "sound_messages_inflate", "allowed_sender_keeps_agreement", "window_binds", "context_binds"]
+
+def Audit.judgeTheorems : List Lean.Name :=
+  frameJudgeTheorems ++ handshakeJudgeTheorems ++ deflateJudgeTheorems

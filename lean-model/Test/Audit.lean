@@ -22,7 +22,9 @@ structure Handshake.Machine where fault : Nat
 def Handshake.Passes (m : Machine) := m.fault = 0
 def excused : Handshake.Machine := ⟨0⟩
 def forgotten : Handshake.Machine := ⟨1⟩
-theorem excused_passes : Handshake.Passes excused := rfl"
+theorem excused_passes : Handshake.Passes excused := rfl
+structure Deflate.Machine (Fault : Type) where fault : Fault
+def unseen : Deflate.Machine Nat := ⟨1⟩"
 
 /-- The first is missing, and the second is not proved. -/
 def judgeTheorems := String.join <| _root_.Audit.judgeTheorems.tail.mapIdx fun n name =>
@@ -67,6 +69,7 @@ def complaints := [
   "judge: Wsfuzz.Library.free_allowed rests on the axiom Wsfuzz.trust",
   "judge: no theorem says whether Wsfuzz.overlooked is caught",
   "judge: no theorem says whether Wsfuzz.forgotten is caught",
+  "judge: no theorem says whether Wsfuzz.unseen is caught",
   "model: Wsfuzz.Library.free_allowed rests on the axiom Wsfuzz.trust",
   "model: Wsfuzz.spins is partial or opaque",
   "model: Wsfuzz.risky is unsafe",

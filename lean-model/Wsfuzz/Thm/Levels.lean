@@ -4,7 +4,7 @@ import Wsfuzz.Thm.Levels.Demands
 
 namespace Wsfuzz.Library
 
-private theorem lawful_must {p role turns} {strict must : History} (laxer : strict.Laxer must)
+theorem lawful_must {p role turns} {strict must : History} (laxer : strict.Laxer must)
     (lawful : ∀ c ∈ cases p .strict role strict turns, c.Lawful) :
     ∀ c ∈ cases p .must role must turns, c.Lawful := by
   induction turns generalizing strict must with

@@ -20,9 +20,11 @@ def WindowBits.min (a b : WindowBits) : WindowBits := if a ≤ b then a else b
 def WindowBits.digits (bits : WindowBits) : Bytes :=
   [b#"8", b#"9", b#"10", b#"11", b#"12", b#"13", b#"14", b#"15"].getD bits []
 
-/-- Reads a value, quoted or not. -/
+/-- What a value that `isParameter` admits stands for, quoted or not. -/
+def unquoted (value : Bytes) : Bytes := value.filter fun b => b != b#'"' && b != b#'\\'
+
 def WindowBits.parse (value : Bytes) : Option WindowBits :=
-  let digits := value.filter fun b => b != b#'"' && b != b#'\\'
+  let digits := unquoted value
   (List.finRange 8).find? (WindowBits.digits · == digits)
 
 inductive Parameter
