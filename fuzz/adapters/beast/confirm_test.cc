@@ -58,8 +58,7 @@ class Beast : public testing::Test {
   std::optional<beast::error_code> close_result;
   bool read_text = false;
   boost::asio::io_context context;
-  beast::websocket::stream<beast::test::stream, /*deflateSupported=*/false>
-      server{context};
+  beast::websocket::stream<beast::test::stream> server{context};
   beast::test::stream client = connect(server.next_layer());
   beast::flat_buffer message;
   beast::error_code error;
@@ -158,7 +157,7 @@ struct Shaking {
   }
 
   boost::asio::io_context context;
-  beast::websocket::stream<beast::test::stream, false> socket{context};
+  beast::websocket::stream<beast::test::stream> socket{context};
   beast::test::stream peer = connect(socket.next_layer());
   bool is_open = false;
 };
@@ -213,6 +212,52 @@ TEST(BeastHandshake, LetsAStringAddALine) {
   EXPECT_TRUE(Shaking().Request("/\r\nB").starts_with("GET /\r\nB"));
   EXPECT_NE(Shaking("a\r\nB: b").Serve(kValidRequest).find("\r\nB: b\r\n"),
             std::string::npos);
+}
+
+// As a client, it offers server_no_context_takeover.
+struct Compressing : Shaking {
+  Compressing() {
+    socket.set_option(beast::websocket::permessage_deflate{
+        .server_enable = true,
+        .client_enable = true,
+        .server_no_context_takeover = true});
+  }
+
+  // What a server makes of one compressed binary message.
+  std::string Inflate(const std::string& payload) {
+    Serve(AddedDeflate().ApplyTo(kValidRequest));
+    socket.next_layer().append(
+        "\xc2"s + static_cast<char>(0x80 + payload.size()) + "\0\0\0\0"s +
+        payload);
+    peer.close();
+    beast::flat_buffer message;
+    beast::error_code error;
+    socket.read(message, error);
+    return error ? "failed" : beast::buffers_to_string(message.data());
+  }
+};
+
+TEST(BeastCompression, AnswersWithALargerWindowThanIsAskedFor) {
+  const std::string answer = Compressing().Serve(
+      AddedDeflate("; server_max_window_bits=8").ApplyTo(kValidRequest));
+  EXPECT_NE(answer.find("server_max_window_bits=9"), std::string::npos);
+}
+
+TEST(BeastCompression, OpensOnInvalidAnswers) {
+  for (const char* parameters :
+       {"", "; server_no_context_takeover; a",
+        "; server_no_context_takeover, permessage-deflate"}) {
+    EXPECT_TRUE(Compressing().OpensOn(AddedDeflate(parameters))) << parameters;
+  }
+}
+
+TEST(BeastCompression, FailsOnAFinalBlock) {
+  EXPECT_EQ(Compressing().Inflate("\0\1\0\xfe\xffx\0"s), "x");
+  EXPECT_EQ(Compressing().Inflate("\1\1\0\xfe\xffx\0"s), "failed");
+}
+
+TEST(BeastCompression, TakesAMessageWithNoBlock) {
+  EXPECT_EQ(Compressing().Inflate(""), "");
 }
 
 }  // namespace

@@ -20,6 +20,10 @@ inline HeadEdit AddedLine(const std::string& line) {
   return {"\r\n\r\n", "\r\n" + line + "\r\n\r\n"};
 }
 
+inline HeadEdit AddedDeflate(const std::string& parameters = "") {
+  return AddedLine("Sec-WebSocket-Extensions: permessage-deflate" + parameters);
+}
+
 inline constexpr char kValidRequest[] =
     "GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
     "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"

@@ -195,5 +195,74 @@ TEST(WebsocketppHandshake, LetsAStringAddALine) {
   EXPECT_TRUE(Holds(server.Read(kValidRequest), "\r\nB: b\r\n"));
 }
 
+class WebsocketppCompression : public testing::Test {
+ protected:
+  using Messages = std::vector<std::string>;
+
+  WebsocketppCompression() { compresses = true; }
+  ~WebsocketppCompression() override { compresses = false; }
+
+  static std::string Frame(char first, const std::string& payload) {
+    return first + (static_cast<char>(0x80 + payload.size()) + "\0\0\0\0"s) +
+           payload;
+  }
+
+  // What a server with a limit of 100 bytes delivers.
+  static Messages Delivered(const std::string& frames) {
+    Messages messages;
+    const Shaking server;
+    server.link->set_max_message_size(100);
+    server.link->set_message_handler(
+        [&](const ws::connection_hdl&, const Config::message_type::ptr& each) {
+          messages.push_back(each->get_payload());
+        });
+    server.Read(AddedDeflate().ApplyTo(kValidRequest));
+    server.Read(frames);
+    return messages;
+  }
+
+  const std::string stored_x = "\0\1\0\xfe\xffx"s;
+  const std::string final_x = "\1\1\0\xfe\xffx"s;
+};
+
+TEST_F(WebsocketppCompression, AnswersOffersWrongly) {
+  EXPECT_TRUE(Holds(AnswerTo(AddedDeflate("; server_no_context_takeover"
+                                          "; server_no_context_takeover")),
+                    "permessage-deflate"));
+  EXPECT_TRUE(Holds(AnswerTo(AddedDeflate("; server_max_window_bits=8")),
+                    "server_max_window_bits=9"));
+}
+
+TEST_F(WebsocketppCompression, OpensOnInvalidAnswers) {
+  for (const char* parameters :
+       {"deflate; client_no_context_takeover", "deflate, permessage-deflate"}) {
+    EXPECT_TRUE(Shaking("ws://localhost").OpensOn({"deflate", parameters}))
+        << parameters;
+  }
+}
+
+TEST_F(WebsocketppCompression, TakesRsv1OnAContinuation) {
+  EXPECT_EQ(Delivered(Frame('\x42', stored_x) + Frame('\xc0', "\0"s)),
+            Messages{"x"});
+}
+
+TEST_F(WebsocketppCompression, DropsWhatFollowsAFinalBlock) {
+  EXPECT_EQ(Delivered(Frame('\xc2', stored_x + stored_x + '\0')),
+            Messages{"xx"});
+  EXPECT_EQ(Delivered(Frame('\xc2', final_x + stored_x + '\0')), Messages{"x"});
+  // The byte 6 starts a block of the reserved type.
+  EXPECT_EQ(Delivered(Frame('\xc2', final_x + '\6')), Messages{"x"});
+}
+
+TEST_F(WebsocketppCompression, InflatesPastItsLimit) {
+  // A literal, and a match of 258 bytes.
+  EXPECT_EQ(Delivered(Frame('\xc2', "\xaa\x18\x05\0\0"s)),
+            Messages{std::string(259, 'x')});
+}
+
+TEST_F(WebsocketppCompression, TakesAMessageWithNoBlock) {
+  EXPECT_EQ(Delivered(Frame('\xc2', "")), Messages{""});
+}
+
 }  // namespace
 }  // namespace wsfuzz::peers

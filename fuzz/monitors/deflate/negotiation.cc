@@ -116,10 +116,11 @@ bool JudgeOffers(const http::Head& request, handshake::Demands& demands) {
 void JudgeAcceptedAnswer(const http::Head& request, const http::Head& response,
                          handshake::Demands& demands) {
   if (const std::optional<Misfit> misfit = MisfitOf(request, response)) {
-    demands.Make(
-        false, misfit->accepted,
-        Cat("a failure, as the answer must have ", misfit->due, " and is ",
-            handshake::Quoted(response, http::kExtensions)));
+    demands.Make(false, misfit->accepted,
+                 Cat("a failure, as the answer to ",
+                     handshake::Quoted(request, http::kExtensions),
+                     " must have ", misfit->due, ", and is ",
+                     handshake::Quoted(response, http::kExtensions)));
   }
 }
 

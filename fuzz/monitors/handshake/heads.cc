@@ -316,13 +316,14 @@ bool IsHttp11OrLater(std::optional<int> version) {
 
 std::string Quoted(const http::Head& head, std::string_view name) {
   constexpr int kMostLines = 3;
+  // An offer with all of its parameters takes some 160 bytes.
+  const size_t shown = name == http::kExtensions ? 256 : kShownOfLine;
   std::string text;
   int count = 0;
   for (const http::Field& field : head.fields) {
     if (!http::SameName(field.name, name) || ++count > kMostLines) continue;
-    text +=
-        Cat(text.empty() ? "" : ", ",
-            Excerpt(AsBytes(Cat(field.name, ":", field.text)), kShownOfLine));
+    text += Cat(text.empty() ? "" : ", ",
+                Excerpt(AsBytes(Cat(field.name, ":", field.text)), shown));
   }
   return text.empty() ? Cat("no ", name) : text;
 }
