@@ -94,8 +94,9 @@ Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
     if (compresses && random.OneIn(3)) {
       if (!random.OneIn(4)) scenario.steps.resize(plain.steps.size());
       MaybeShrink(context);
-      for (size_t i = random.Pick({1U, 1U, 2U}); i > 0; --i)
+      for (size_t i = random.Pick({1U, 1U, 2U}); i > 0; --i) {
         MutateCompression(context);
+      }
       return EncodeWithin(scenario, max_size);
     }
     scenario = std::move(plain);

@@ -169,8 +169,11 @@ class CompressionDiagnosis {
       if ((is_of_sending && !each.bears_on_sending) || Survives(each.apply)) {
         continue;
       }
-      finding_.expected += Cat(", as it manages ", each.passes);
-      return Rename(each.cause);
+      const Simplification& cure =
+          each.narrower && !Survives(each.narrower->apply) ? *each.narrower
+                                                           : each;
+      finding_.expected += Cat(", as it manages ", cure.passes);
+      return Rename(cure.cause);
     }
     if (finding_.id == Id::kD05) return;
     Rename(is_of_sending ? kClause<Id::kD05, "wrong message sent">

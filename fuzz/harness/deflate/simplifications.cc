@@ -77,8 +77,8 @@ void SpellOut(Scenario& scenario, bool (*is_wanted)(const Reach&)) {
           }
           if (old.is_final) final_end = how.start + done;
         }
-        if (blocks != how.blocks)
-          SetPayload(message, Encode(blocks), scenario.steps);
+        if (blocks == how.blocks) return;
+        SetPayload(message, Encode(blocks), scenario.steps);
       });
 }
 
@@ -188,11 +188,14 @@ void MakeBinary(Scenario& scenario) {
 }
 
 // clang-format off
+constexpr Simplification kFinalBlocks =
+    {kClause<Id::kD06, "stream ends at a final block">, "with no final block", ClearFinalBits};
 constexpr Simplification kSimplifications[] = {
-    {kClause<Id::kD05, "depends on the cuts">, "with one read for each frame", ReadFrameByFrame},
+    // That a message is delivered at its final block shows only at a later cut.
+    {kClause<Id::kD05, "depends on the cuts">, "with one read for each frame", ReadFrameByFrame, false, &kFinalBlocks},
     {kClause<Id::kD10, "wrongly refused">, "under a higher limit", LiftLimit},
     {kClause<Id::kD06, "window lost at a final block">, "with no match behind a final block", KeepWithinFinalBlocks},
-    {kClause<Id::kD06, "stream ends at a final block">, "with no final block", ClearFinalBits},
+    kFinalBlocks,
     {kClause<Id::kD11, "disturbed by a control frame">, "with no Ping or Pong", DropPingsAndPongs, true},
     {kClause<Id::kD11, "disturbed by an uncompressed message">, "with no uncompressed message", DropUncompressed},
     {kClause<Id::kD12, "empty message mishandled">, "with no empty message", DropEmptyMessages, true},

@@ -17,6 +17,8 @@ struct Simplification {
   std::string_view passes;  // Such as "with its fragments joined".
   void (*apply)(Scenario&);
   bool bears_on_sending = false;
+  // If this one cures the fault too, it gives the better name.
+  const Simplification* narrower = nullptr;
 };
 
 // In the order in which to make them. A scenario is given as frames.

@@ -86,7 +86,9 @@ void JudgeAnswer(const OpeningCase& played, const http::Head& request,
   const std::string observed = handshake::Quoted(response, http::kExtensions);
   const bool has_bad_offer = ValidOffersOf(request).size() < offers.size();
   if (std::optional<Misfit> misfit = MisfitOf(request, response)) {
-    demands.Make(false, misfit->sent, Cat("an answer with ", misfit->due),
+    demands.Make(false, misfit->sent,
+                 Cat("an answer to ", handshake::Quoted(request, http::kExtensions),
+                     " with ", misfit->due),
                  observed);
     return;
   }

@@ -1,5 +1,6 @@
 // The judge of frames against `Allowed`, its definition in Lean.
 
+#include "fuzz/monitors/library/placed_frame.h"
 #include "fuzz/mutants/tests/agreement.h"
 
 #include "fuzz/executors/call_gate.h"

@@ -12,7 +12,8 @@ import socket
 import subprocess
 import sys
 import time
-from typing import Callable
+import zlib
+from typing import Callable, Iterator
 
 IS_SERVER = sys.argv[1] == "server"
 GUID = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
@@ -44,6 +45,39 @@ CASES: dict[str, tuple[bytes, Frame]] = {
     "M-08 wrong code in text": (frame(0x81, b"\xff"), close(1002)),
 }
 
+# Blocks that store "x", without BFINAL and with it, and the closing block.
+STORED = b"\0\1\0\xfe\xffx"
+FINAL = b"\1\1\0\xfe\xffx"
+LAST = b"\0"
+# A block that copies three bytes from one byte back, and the closing block.
+MATCH = b"\2\2\0\0"
+# This is not sent, but makes what follows it come in a later read.
+PAUSE = b"<pause>"
+
+# What to send under compression, and the frames, inflated, of which one must be
+# among the answers.
+COMPRESSED: dict[str, tuple[bytes, list[Frame]]] = {
+    "D-04 accepted on a continuation": (
+        frame(0x42, STORED) + frame(0xc0, LAST), [(0x82, b"x")]),
+    "D-04 accepted on a control frame": (frame(0xc9, b""), [(0x8a, b"")]),
+    "D-04 wrong code": (frame(0xc8, b""), [close(1000)]),
+    "D-06 stream ends at a final block": (
+        frame(0xc2, FINAL + STORED + LAST), [(0x82, b"x")]),
+    "D-06 window lost at a final block": (
+        frame(0xc2, FINAL + LAST) + frame(0xc2, MATCH),
+        [close(1002), close(1007)]),
+    "D-11 disturbed by a control frame": (
+        frame(0x42, STORED) + frame(0x8a, b"") + frame(0x80, LAST),
+        [(0x82, STORED + LAST)]),
+    # The byte 6 starts a block of the reserved type.
+    "D-13 corrupt stream accepted": (frame(0xc2, FINAL + b"\6"),
+                                     [(0x82, b"x")]),
+    "D-13 unfinished stream accepted": (frame(0xc2, b""), [(0x82, b"")]),
+    "F-07 wrongly accepted": (
+        frame(0xe2, STORED + LAST).replace(STORED, PAUSE + STORED),
+        [(0x82, b"x")]),
+}
+
 # The first of these in a valid head is replaced by the second.
 Edit = tuple[bytes, bytes]
 KEY = b"AAAAAAAAAAAAAAAAAAAAAA=="
@@ -66,8 +100,28 @@ def accept_value(key: bytes) -> bytes:
     return base64.b64encode(hashlib.sha1(key + GUID).digest())
 
 
+def deflate(parameters: bytes = b"") -> Edit:
+    return added(b"Sec-WebSocket-Extensions: permessage-deflate" + parameters)
+
+
+def compresses(answer: bytes) -> bool:
+    return b": permessage-deflate" in answer
+
+
 # Edits of the peer's head, and what holds of the outcome of at least one.
 HEADS: dict[str, tuple[list[Edit], Callable[[bytes], bool]]] = {
+    "D-01 bad offer taken up": (
+        [deflate(b"; server_max_window_bits=08"),
+         deflate(b"; server_no_context_takeover" * 2)], compresses),
+    "D-01 refused over an offer": (
+        [deflate(b"; a"), deflate(b"; server_max_window_bits=8")], refuses),
+    "D-02 window not granted": (
+        [deflate(b"; server_max_window_bits=15")],
+        lambda answer: compresses(answer) and b"server_max" not in answer),
+    "D-03 bad answer accepted": ([deflate(b"; server_max_window_bits=08")],
+                                 upgrades),
+    "D-03 second element accepted": ([deflate(b", permessage-deflate")],
+                                     upgrades),
     "H-01 Connection wrongly accepted": ([(b": Upgrade", b": Upgraded")],
                                          upgrades),
     "H-01 HTTP version wrongly accepted": ([(b"1.1", b"1.0")], upgrades),
@@ -101,7 +155,9 @@ HEADS: dict[str, tuple[list[Edit], Callable[[bytes], bool]]] = {
                                 upgrades),
     "H-08 unoffered extension named": (
         [added(b"Sec-WebSocket-Extensions: a; permessage-deflate")],
-        lambda answer: b": permessage-deflate" in answer),
+        compresses),
+    "H-08 valid offer refused": ([added(b"Sec-WebSocket-Extensions: a; p = 1")],
+                                 refuses),
     "H-09 blanks refused": (
         [(b"websocket", b"websocket\t"), (b": Upgrade", b": Upgrade\t"),
          (b"13", b"13 ")], refuses),
@@ -196,19 +252,33 @@ def outcome_of_head(connection: socket.socket) -> bytes:
             return b""
 
 
+def answers(connection: socket.socket, wire: bytes) -> Iterator[Frame]:
+    """A message is given inflated, and a Close less its reason."""
+    inflater = zlib.decompressobj(-15)
+    with connection:
+        if IS_SERVER:
+            take_head(connection)
+        for piece in wire.split(PAUSE):
+            connection.sendall(piece)
+            time.sleep(PAUSE in wire)
+        while True:
+            first, payload = take_short_frame(connection)
+            if first & 0x40:
+                payload = inflater.decompress(payload + b"\0\0\xff\xff")
+            yield first & ~0x40, payload[:2] if first == 0x88 else payload
+
+
 def shows(signature: str, connect: Callable[[Edit], socket.socket]) -> bool:
     if signature in HEADS:
         edits, holds = HEADS[signature]
         return upgrades(outcome_of_head(connect(VALID))) and any(
             holds(outcome_of_head(connect(edit))) for edit in edits)
+    if signature in COMPRESSED:
+        wire, showing = COMPRESSED[signature]
+        return any(answer in showing
+                   for answer in answers(connect(deflate()), wire))
     wire, expected = CASES[signature]
-    with connect(VALID) as connection:
-        if IS_SERVER:
-            take_head(connection)
-        connection.sendall(wire)
-        first, payload = take_short_frame(connection)
-    # A Close is compared less its reason.
-    return (first, payload[:2] if first == 0x88 else payload) == expected
+    return next(answers(connect(VALID), wire)) == expected
 
 
 def main() -> None:
