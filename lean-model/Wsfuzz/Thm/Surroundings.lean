@@ -11,10 +11,10 @@ namespace Wsfuzz.Library
 variable {level : Level} {p : Profile} {cfg : Config} {steps : List Step} {trace : Trace}
   {entries : List Entry} {run : List (Nat × Entry)} {role : Role} {limit : Nat}
 
-/-- A run with no back-pressure and no call from a callback is judged as before. -/
-theorem plain_judged_as_before (same : trace.length = steps.length) :
-    AllowedAlone level p role limit (plainEntries steps trace) ↔
-      Allowed level p ⟨role, limit, steps⟩ trace := by
+/-- The reduction leaves a plain run as it is. -/
+theorem reduce_plain (same : trace.length = steps.length) :
+    let all := stretches [] (plainEntries steps trace)
+    (reduce [] all).map (·.1) = steps ∧ (reduce [] all).map (·.2) = trace ∧ all.all (·.length = 1) := by
   have pairs : plainEntries steps trace =
       (steps.zip trace).map fun x => ⟨x.1, x.2, false, false⟩ := by
     simp [plainEntries, List.zip_eq_zipWith]
@@ -24,8 +24,14 @@ theorem plain_judged_as_before (same : trace.length = steps.length) :
   have back : (plainEntries steps trace).map (fun m => (m.step, m.acts)) = steps.zip trace := by
     simp [pairs, Function.comp_def]
   have short : ((plainEntries steps trace).map ([·])).all (·.length = 1) := by simp
-  simp only [AllowedAlone, stretches_plain plain, reduce_singles, back, short, Bool.and_true,
+  simp only [stretches_plain plain, reduce_singles, back, short, and_self,
     List.map_fst_zip (Nat.le_of_eq same.symm), List.map_snd_zip (Nat.le_of_eq same)]
+
+/-- A run with no back-pressure and no call from a callback is judged as before. -/
+theorem plain_judged_as_before (same : trace.length = steps.length) :
+    AllowedAlone level p role limit (plainEntries steps trace) ↔
+      Allowed level p ⟨role, limit, steps⟩ trace := by
+  simp only [AllowedAlone, reduce_plain same, Bool.and_true]
 
 /-- However the connections are interleaved, the run is allowed just if each is allowed alone. -/
 theorem allowed_among_iff_alone : AllowedAmong level p role limit run ↔

@@ -46,8 +46,8 @@ abbrev inflatesEachFrameAlone := tamperingInflater fun c z =>
   if c.plain.receiver.decoder = .byte0 then { z with parser := {} } else z
 
 theorem D05_binds : ¬ D05 inflatesEachFrameAlone := fun h =>
-  ((h terms []).1 .text deflated hello decompresses accepts _
-    ((carries .text (deflated.take 3) false).next true none (deflated.drop 3) (by decide))).denied
+  ((h terms []).1 .text stored hello decompresses_stored accepts _
+    ((carries .text (stored.take 3) false).next true none (stored.drop 3) (by decide))).denied
 
 abbrev stopsAtFinalBlock := tamperingInflater fun _ z =>
   if z.parser.mode matches .header ∧ z.parser.bits.count = 0 ∧ z.inflated.size ≠ 0 then
@@ -55,13 +55,13 @@ abbrev stopsAtFinalBlock := tamperingInflater fun _ z =>
   else z
 
 theorem D06_binds : ¬ D06 stopsAtFinalBlock := fun h =>
-  (h terms [] .text final [0] hello [] (by decide +kernel) (by decide +kernel) (by decide +kernel)
-    accepts _ (carries .text _)).denied
+  (h terms [] .text (1 :: stored.tail.dropLast) [0] hello [] (by decide +kernel) (by decide +kernel)
+    (by decide +kernel) accepts _ (carries .text _)).denied
 
 abbrev forgetsWindow := misconfigured ({ · with keepsWindow := false })
 
 theorem D07_binds : ¬ D07 forgetsWindow := fun h =>
-  ((h terms).1 [] .text _ _ _ (carries .text deflated) decompresses accepts .text _ _ _
+  ((h terms).1 [] .text _ _ _ (carries .text stored) decompresses_stored accepts .text _ _ _
     (carries .text again) decompresses_again accepts).denied
 
 abbrev keepsThreeBytes := tampering fun c _ =>
@@ -73,11 +73,11 @@ theorem D08_binds : ¬ D08 keepsThreeBytes := fun h =>
   have same : (inflate hello again).data = hello := by decide +kernel
   (Machine.Reports.after (past := []) (kind := .text) (data := hello)
     ((h terms {}).1 hello .text again (by decide +kernel) (by decide +kernel) (same.symm ▸ accepts) _
-      (carries .text _)) (carries .text deflated) decompresses accepts).denied
+      (carries .text _)) (carries .text stored) decompresses_stored accepts).denied
 
-abbrev forgetsCharacter := tamperingInflater fun _ z => { z with inflated.utf8 := .start }
+abbrev forgetsInflatedCharacter := tamperingInflater fun _ z => { z with inflated.utf8 := .start }
 
-theorem D09_binds : ¬ D09 forgetsCharacter := fun h => by
+theorem D09_binds : ¬ D09 forgetsInflatedCharacter := fun h => by
   have rejects := (h terms [] (deflate true [0xE2])).1 [0xE2] (deflate_decompresses ..).1 (by decide)
   rw [if_neg (by decide)] at rejects
   exact (rejects _ [] (carries .text _)).denied
@@ -85,7 +85,7 @@ theorem D09_binds : ¬ D09 forgetsCharacter := fun h => by
 abbrev inflatesWithoutLimit := misconfigured ({ · with limit := 2 ^ 62 })
 
 theorem D10_binds : ¬ D10 inflatesWithoutLimit := fun h =>
-  ((h { terms with limit := 4 } [] deflated).2 .binary true (by decide +kernel) nofun _ []
+  ((h { terms with limit := 4 } [] stored).2 .binary true (by decide +kernel) nofun _ []
     (carries .binary _)).denied
 
 abbrev pongEndsCompression := tampering fun c outputs =>
@@ -93,8 +93,8 @@ abbrev pongEndsCompression := tampering fun c outputs =>
 
 theorem D11_binds : ¬ D11 pongEndsCompression := fun h =>
   (h terms [] [] .text _ _ hello ⟨trivial, by decide, rfl⟩
-    (((carries .text [] false).control .pong none [] (by decide) (by decide)).next true none deflated
-      (by decide)) decompresses accepts).denied
+    (((carries .text [] false).control .pong none [] (by decide) (by decide)).next true none stored
+      (by decide)) decompresses_stored accepts).denied
 
 abbrev dropsEmptyInflation : Deflate.Machine Terms :=
   { agreedModel with step t c input := (c.step t input).map id (·.erase (.message ⟨.text, []⟩)) }

@@ -9,11 +9,11 @@ open Handshake
 
 variable {word element : Bytes} {q : Parameter} {p : Parameters}
 
-private def Parameter.all : List Parameter :=
+def Parameter.all : List Parameter :=
   [.serverNoContextTakeover, .clientNoContextTakeover, .clientMaxWindowBits none] ++
     (List.finRange 8).flatMap fun bits => [.serverMaxWindowBits bits, .clientMaxWindowBits (some bits)]
 
-private theorem Parameter.mem_all : q ∈ Parameter.all := by
+theorem Parameter.mem_all : q ∈ Parameter.all := by
   rcases q with _ | _ | _ | _ | _ <;> simp [all]
 
 private theorem bits_iff {value bits} : WindowBits.parse value = some bits ↔ unquoted value = bits.digits :=

@@ -21,6 +21,9 @@ def hello : Bytes := b#"Hello"
 
 def deflated : Bytes := [0xF2, 0x48, 0xCD, 0xC9, 0xC9, 0x07, 0x00]
 
+/-- `hello` in a stored block, which costs the kernel least. -/
+def stored : Bytes := deflate true hello
+
 /-- `hello` as a literal, and then a distance of 5. -/
 def again : Bytes := [0xF2, 0x00, 0x11, 0x00, 0x00]
 
@@ -35,6 +38,8 @@ theorem carries (kind payload) (fin := true) (short : Sendable .client none payl
     Carries .client kind [compressed kind payload fin] payload fin := .first fin none payload short
 
 theorem decompresses : Decompresses [] deflated hello := by decide +kernel
+
+theorem decompresses_stored : Decompresses [] stored hello := (deflate_decompresses ..).1
 
 theorem decompresses_again : Decompresses hello again hello := by decide +kernel
 

@@ -67,7 +67,7 @@ theorem Decompresses.join (start : Decompresses past first data)
 
 /-! ## Distances -/
 
-private theorem length_copied (distance length) :
+theorem length_copied (distance length) :
     (copied past distance length data).length = data.length + length := by
   induction length generalizing data <;> simp [copied, *]; omega
 

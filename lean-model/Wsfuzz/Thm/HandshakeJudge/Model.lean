@@ -19,7 +19,7 @@ theorem answer_switches {accept more} (formed : h.WellFormed) (switches : h.Swit
   have read := lenient_encode (rest := more) formed switches.text
   rw [answer_of_final (by simp [read, Lenient.IsInterim, (switches.status more).1]), read]
 
-private theorem answer_refusal (fault : Fault) :
+theorem answer_refusal (fault : Fault) :
     (Lenient.answer fault.refusal.encode).status = some fault.status ∧
     (Lenient.answer fault.refusal.encode).head = fault.refusal ∧ isMarked fault.refusal.encode = false := by
   have : ∀ fault ∈ [Fault.badRequest, .otherVersion, .longHead, .badString],

@@ -31,13 +31,13 @@ def observe (outputs : List Output) : Handshake.Observation :=
   { written := Handshake.written usual, opened := Handshake.opening usual
     ended := outputs.any (· matches .failed _ | .usual (.failed ..)) }
 
-/-- Its handshake, when the peer's head comes in one read. -/
-def Machine.exchange (m : Machine Setup) (s : Setup) (h : Handshake.Head) : Handshake.Exchange where
+/-- Its handshake, when all of the peer's bytes come in one read. -/
+def Machine.exchange (m : Machine Setup) (s : Setup) (bytes : List UInt8) : Handshake.Exchange where
   role := s.cfg.role
   strings := s.toStrings
   hash := s.hash
-  received := h.encode
+  received := bytes
   before := observe (m.start s).2
-  after := observe ((m.start s).2 ++ (m.feed s h.encode).1)
+  after := observe ((m.start s).2 ++ (m.feed s bytes).1)
 
 end Wsfuzz.Deflate
