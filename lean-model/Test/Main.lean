@@ -1,8 +1,10 @@
 import Test.Audit
+import Test.Inflating
 import Test.Oracle
 import Test.Vectors
 
-/-! `lake test`: the tests of SHA-1 and base64, the oracle and the audit, and then the audit itself. -/
+/-! `lake test`: the tests of SHA-1 and base64, inflating, the oracle and the audit, and then the
+audit itself. -/
 
 open Test
 
@@ -11,5 +13,5 @@ def auditTheModel : Suite Unit := do
   expectEq "the audit of the model" (← audit.wait) 0
 
 def main : IO UInt32 := do
-  let (_, failures) ← (do Vectors.run; Oracle.run; Audit.run; auditTheModel).run 0
+  let (_, failures) ← (do Vectors.run; Inflating.run; Oracle.run; Audit.run; auditTheModel).run 0
   return if failures == 0 then 0 else 1
