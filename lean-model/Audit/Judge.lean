@@ -20,7 +20,7 @@ def Audit.handshakeJudgeTheorems : List Lean.Name := .map (.str `Handshake) [
 
 def Audit.deflateJudgeTheorems : List Lean.Name := .map (.str `Deflate) [
   "allowed_must_of_strict", "unagreed_judged_as_before", "uncompressed_judged_as_before",
-  "plain_judged_as_before",
+  "plain_judged_as_before", "model_sends_sound_messages",
   "model_negotiates", "flaws_are_real", "refusal_is_due", "accused_sender_breaks_agreement",
   "agreement_fits_offer", "allowed_answer_fits_offer", "sound_messages_inflate",
   "allowed_sender_keeps_agreement", "window_binds", "context_binds", "no_demand_is_idle",

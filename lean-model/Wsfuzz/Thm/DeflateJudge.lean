@@ -1,7 +1,7 @@
 import Wsfuzz.Spec.Library.Deflate.Surroundings
 import Wsfuzz.Thm.DeflateJudge.Negotiation
 import Wsfuzz.Thm.DeflateJudge.Plain
-import Wsfuzz.Thm.DeflateJudge.Survey
+import Wsfuzz.Thm.DeflateJudge.Stored
 import Wsfuzz.Thm.Levels
 import Wsfuzz.Thm.Surroundings
 
@@ -108,6 +108,13 @@ theorem accused_sender_breaks_agreement (accused : ¬ r.SendsSoundMessages) :
   case inData.far => cases near.symm.trans real
   case inData.tooLong | bulky => obtain ⟨_, ⟨⟩, _⟩ := real
   all_goals exact real.2 (closed real.1)
+
+/-- The messages that the model sends are sound under any answer, on any script. -/
+theorem model_sends_sound_messages {cfg answer steps}
+    (short : (agreedModel.play cfg answer steps).bytesSent.length < 2 ^ 64) :
+    (agreedModel.play cfg answer steps).SendsSoundMessages := Decidable.by_contra fun accused =>
+  have ⟨_, _, sent, _, breaks⟩ := accused_sender_breaks_agreement accused
+  breaks (model_messages short (sent.mem (by simp)) ..)
 
 /-! ## What an allowed run is bound to -/
 

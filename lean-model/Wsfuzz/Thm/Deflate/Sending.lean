@@ -65,10 +65,9 @@ theorem closesOnFaults : agreedModel.ClosesOnFaults t := by
         simp [Connection.fail, Wsfuzz.Connection.emit, Config.control, Call.frame, Call.fin, Call.opcode,
           Call.payload]⟩
 
-theorem writes_rsv1 :
-    agreedModel.Writes t fun f => f.rsv = if f.opcode = .text ∨ f.opcode = .binary then 4 else 0 := by
-  intro inputs input bytes
-  generalize agreedModel.reach t inputs = c
+/-- Each frame that it writes is the one that some call stands for. -/
+theorem writes_frameOf (c : Connection) (input bytes) :
+    .plain (.sent bytes) ∈ (c.step t input).2 → ∃ call key, bytes = (frameOf call key).encode := by
   cases input with
   | eof =>
     simp only [Connection.step, Connection.lift, Wsfuzz.Connection.endTransport]
@@ -76,8 +75,7 @@ theorem writes_rsv1 :
   | call call =>
     rcases send_cases (t := t) c call with same | same <;> simp only [Connection.step, same]
     · simp
-    · refine fun mem => ⟨frameOf call _, by simpa using mem, ?_⟩
-      rcases call with ⟨_ | _⟩ | _ | _ | _ | _ | _ <;> rfl
+    · exact fun mem => ⟨call, _, by simpa using mem⟩
   | byte b =>
     rcases receive_cases (t := t) c b with same | ⟨plain, event, same⟩ | ⟨fault, same⟩ <;>
       simp only [Connection.step, same]
@@ -86,13 +84,20 @@ theorem writes_rsv1 :
       cases reply : event.reply plain.phase with
       | none => simp
       | some call =>
-        refine fun mem => ⟨call.frame _, by simpa [Wsfuzz.Connection.emit] using mem, ?_⟩
+        refine fun mem => ⟨call, t.key plain.framesSent, ?_⟩
+        obtain rfl : bytes = (call.frame _).encode := by simpa [Wsfuzz.Connection.emit] using mem
         unfold Event.reply at reply
         repeat' split at reply
         all_goals cases reply
         all_goals rfl
     · intro mem
       simp [Connection.fail, Wsfuzz.Connection.emit] at mem
-      exact ⟨_, mem.2, rfl⟩
+      exact ⟨.close fault.code [], _, mem.2⟩
+
+theorem writes_rsv1 :
+    agreedModel.Writes t fun f => f.rsv = if f.opcode = .text ∨ f.opcode = .binary then 4 else 0 :=
+  fun _ input bytes mem =>
+    have ⟨call, _, same⟩ := writes_frameOf _ input bytes mem
+    ⟨_, same, by rcases call with ⟨_ | _⟩ | _ | _ | _ | _ | _ <;> rfl⟩
 
 end Wsfuzz.Deflate

@@ -130,7 +130,7 @@ private theorem foldl_grows (e : Expansion) :
       repeat' split
       all_goals simp [length_copied]
 
-private theorem foldl_corrupt {e : Expansion} (corrupt : e.corrupt) :
+theorem foldl_corrupt {e : Expansion} (corrupt : e.corrupt) :
     tokens.foldl (Expansion.add past) e = e := by
   induction tokens with
   | nil => rfl
