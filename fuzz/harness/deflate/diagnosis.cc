@@ -78,6 +78,10 @@ class CompressionDiagnosis {
           is_agreed ? AsPlainBinary(scenario_) : scenario_}) {
       if (auto causes = CausesIn(plain)) return *std::move(causes);
     }
+    if (is_agreed && finding_.id == Id::kM08 &&
+        finding_.symptom == Symptom::kWrongCode) {
+      LookBehindBadText();
+    }
     if (Is(finding_, kClause<Id::kX06, "invalid frame sent">) &&
         finding_.clause.find(Name(Id::kF07)) != std::string::npos) {
       Rename(kClause<Id::kD04, "wrongly sent">);
@@ -144,11 +148,28 @@ class CompressionDiagnosis {
     if (!trial || !trial->verdict.compression) return true;
     const std::optional<Finding> same = LikeSymptom(*trial);
     if (!same) return IsJudgedLess(*trial);
-    finding_ = *same;
-    finding_.variant = trial->run;
-    scenario_ = std::move(changed);
-    trial_ = *trial;
+    Adopt(*same, *trial, std::move(changed));
     return true;
+  }
+
+  // The code may be right for why it really failed, which then shows with no
+  // text at all.
+  void LookBehindBadText() {
+    Scenario binary = scenario_;
+    MakeBinary(binary);
+    const std::optional<handshake::Trial> trial = Play(binary);
+    if (!trial || !trial->verdict.compression) return;
+    Verdict uncounted;
+    for (const Finding& other : SymptomsOf(executor_, *trial, uncounted)) {
+      if (IsOfReceiving(other)) return Adopt(other, *trial, std::move(binary));
+    }
+  }
+
+  void Adopt(Finding symptom, const handshake::Trial& trial, Scenario played) {
+    finding_ = std::move(symptom);
+    finding_.variant = trial.run;
+    scenario_ = std::move(played);
+    trial_ = trial;
   }
 
   // A change may have made a message too large to be owed.
@@ -169,11 +190,12 @@ class CompressionDiagnosis {
       if ((is_of_sending && !each.bears_on_sending) || Survives(each.apply)) {
         continue;
       }
-      const Simplification& cure =
-          each.narrower && !Survives(each.narrower->apply) ? *each.narrower
-                                                           : each;
-      finding_.expected += Cat(", as it manages ", cure.passes);
-      return Rename(cure.cause);
+      const Simplification* cure = &each;
+      while (cure->narrower && !Survives(cure->narrower->apply)) {
+        cure = cure->narrower;
+      }
+      finding_.expected += Cat(", as it manages ", cure->passes);
+      return Rename(cure->cause);
     }
     if (finding_.id == Id::kD05) return;
     Rename(is_of_sending ? kClause<Id::kD05, "wrong message sent">

@@ -43,7 +43,10 @@ class FramesExaminer {
         script.wire, script.settings.role, script.settings.limit,
         WindowOf(Peer(script.settings.role), trace));
     if (hit_feature) CoverCompression(frames, hit_feature);
-    if (frames.unsound()) JudgeMemory(*frames.unsound());
+    if (const library::CompressedMessage* message = frames.unsound()) {
+      JudgeMemory(*message);
+      if (profile_.is_exact) JudgeExactLimit(*message);
+    }
     if (!(hit_feature && IsHeavy(script))) JudgeRecuts();
     return std::move(causes_);
   }
@@ -87,6 +90,23 @@ class FramesExaminer {
     }
   }
 
+  // D-10. An exact endpoint is not free to bound the compressed size.
+  void JudgeExactLimit(const library::CompressedMessage& message) {
+    const Trace& trace = own_.run->trace;
+    const Record* failure = trace.First(Event::kFail);
+    if (!message.is_finished || message.inflation.trouble != Trouble::kNone ||
+        !failure || failure->code != 1009 ||
+        failure->at.offset <= message.first->start ||
+        failure->at.offset > message.last->end) {
+      return;
+    }
+    causes_.push_back(
+        Named(kClause<Id::kD10, "wrongly refused">, profile_, failure->at,
+              Cat("a message, as it inflates to only ", message.inflation.size,
+                  " bytes"),
+              Describe(trace, *failure)));
+  }
+
   // D-10. A codec's own state, and a few times the limit, are lawful.
   void JudgeMemory(const library::CompressedMessage& message) {
     constexpr uint64_t kAllowance = 1 << 20;
@@ -122,6 +142,12 @@ class FramesExaminer {
   std::vector<Finding> causes_;
 };
 
+// What a client's offer and the answer to it would agree on.
+std::optional<Parameters> AgreementIn(const handshake::Trial& trial) {
+  const std::string request = trial.opening().After().written;
+  return Agreement(http::Head(request), http::Head(trial.opening().received));
+}
+
 bool IsTakenUp(const handshake::Trial& trial) {
   const auto& [script, trace] = *trial.run;
   return trial.opening().After().opened &&
@@ -139,22 +165,25 @@ std::vector<Finding> ExamineFrames(const Executor& executor,
 std::optional<Finding> ExamineRefusal(const Executor& executor,
                                       const handshake::Trial& own) {
   const Script& script = own.script();
-  const std::optional<Parameters>& wishes = own.handshake().deflate;
-  if (script.settings.role != Role::kClient || !wishes ||
-      !wishes->client.no_context_takeover || !own.is_conclusive() ||
-      IsTakenUp(own)) {
+  if (script.settings.role != Role::kClient || !own.is_conclusive()) {
+    return std::nullopt;
+  }
+  std::optional<Parameters> answer = AgreementIn(own);
+  if (!answer || !answer->client.no_context_takeover || IsTakenUp(own)) {
     return std::nullopt;
   }
   // The two trials differ in that parameter of the answer, and in nothing else.
   const auto trial_with = [&](bool has_parameter) {
-    Parameters answer = *wishes;
-    answer.client.no_context_takeover = has_parameter;
+    answer->client.no_context_takeover = has_parameter;
+    const std::string line = Cat(http::kExtensions, ": ", WriteAnswer(*answer));
+    const Handshake plain{
+        .edits = {{HandshakeEdit::Kind::kAdd, Data(AsBytes(line))}},
+        .deflate = own.handshake().deflate};
     return handshake::Trial(
-        executor, handshake::WithHandshake(script, {.deflate = answer}, true));
+        executor, handshake::WithHandshake(script, plain, /*is_alone=*/true));
   };
   const handshake::Trial with = trial_with(true);
-  if (!with.is_conclusive() || IsTakenUp(with) ||
-      ElementsOf(http::Head(with.opening().received)).empty() ||
+  if (!with.is_conclusive() || IsTakenUp(with) || !AgreementIn(with) ||
       !IsTakenUp(trial_with(false))) {
     return std::nullopt;
   }

@@ -180,33 +180,34 @@ void JoinAllFragments(Scenario& scenario) {
   JoinWhere(scenario, [](const Fragment&, const Fragment&) { return true; });
 }
 
-void MakeBinary(Scenario& scenario) {
-  for (const CompressedSteps& message : FindCompressed(scenario.steps)) {
-    std::get<WireFrame>(scenario.steps[message.frames[0]]).opcode =
-        Opcode::kBinary;
-  }
-}
-
 // clang-format off
+constexpr Simplification kWindowBehindFinalBlock =
+    {kClause<Id::kD06, "window lost at a final block">, "with no match behind a final block", KeepWithinFinalBlocks};
 constexpr Simplification kFinalBlocks =
-    {kClause<Id::kD06, "stream ends at a final block">, "with no final block", ClearFinalBits};
+    {kClause<Id::kD06, "stream ends at a final block">, "with no final block", ClearFinalBits, false, &kWindowBehindFinalBlock};
 constexpr Simplification kSimplifications[] = {
+    {kClause<Id::kD09, "wrongly refused">, "as a binary message", MakeBinary},
     // That a message is delivered at its final block shows only at a later cut.
     {kClause<Id::kD05, "depends on the cuts">, "with one read for each frame", ReadFrameByFrame, false, &kFinalBlocks},
     {kClause<Id::kD10, "wrongly refused">, "under a higher limit", LiftLimit},
-    {kClause<Id::kD06, "window lost at a final block">, "with no match behind a final block", KeepWithinFinalBlocks},
     kFinalBlocks,
     {kClause<Id::kD11, "disturbed by a control frame">, "with no Ping or Pong", DropPingsAndPongs, true},
     {kClause<Id::kD11, "disturbed by an uncompressed message">, "with no uncompressed message", DropUncompressed},
     {kClause<Id::kD12, "empty message mishandled">, "with no empty message", DropEmptyMessages, true},
     {kClause<Id::kD12, "empty fragment mishandled">, "with no empty fragment", JoinEmptyFragments, true},
     {kClause<Id::kD05, "depends on the fragments">, "with its fragments joined", JoinAllFragments},
-    {kClause<Id::kD09, "wrongly refused">, "as a binary message", MakeBinary},
     {kClause<Id::kD07, "window lost between messages">, "with no match in an earlier message", KeepWithinMessages},
     {kClause<Id::kD08, "distance not honoured">, "with no distance of 256 or more", KeepDistancesShort}};
 // clang-format on
 
 }  // namespace
+
+void MakeBinary(Scenario& scenario) {
+  for (Step& step : scenario.steps) {
+    auto* frame = std::get_if<WireFrame>(&step);
+    if (frame && frame->opcode == Opcode::kText) frame->opcode = Opcode::kBinary;
+  }
+}
 
 std::span<const Simplification> Simplifications() { return kSimplifications; }
 

@@ -21,6 +21,9 @@ struct Simplification {
   const Simplification* narrower = nullptr;
 };
 
+// Makes each received text a binary message.
+void MakeBinary(Scenario& scenario);
+
 // In the order in which to make them. A scenario is given as frames.
 std::span<const Simplification> Simplifications();
 

@@ -36,6 +36,7 @@ TEST(Verdict, RanksRulesInTheirOrderThenTheOthersThenTheCatchAlls) {
   EXPECT_EQ(verdict.violations().size(), kProperties.size());
   EXPECT_TRUE(ids.starts_with(
       "H-13 H-05 H-12 H-10 H-01 H-03 H-02 H-06 H-07 H-08 H-04 H-09 H-11 "
+      "D-01 D-02 D-03 D-04 D-13 D-10 D-09 D-11 D-06 D-12 D-07 D-08 D-05 "
       "F-07 F-08 C-03 F-03 F-04 M-02 X-02 C-02 X-03 "
       "F-10 F-09 X-04 M-07 M-08 "))
       << ids;

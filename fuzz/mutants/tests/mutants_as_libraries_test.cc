@@ -26,6 +26,8 @@ constexpr std::string_view kLawfulMutants[] = {
     "head-at-limit-refused",     // Any limit of 4 KiB or more will do.
     "key-ignores-nonce",         // It chooses its keys.
     "key-spent-without-room",    // It chooses its keys.
+    "last-offer-chosen",  // It may decline any offer.
+    "limit-binds-compressed-frames",  // It may bound that size too.
     "limit-sees-lower-half",     // Such a frame does not end.
     "long-head-never-refused",   // A large head is owed no answer.
     "signed-length"};
@@ -33,8 +35,11 @@ constexpr std::string_view kLawfulMutants[] = {
 // Each signature, with the shortest scenario that showed it. The scenarios are
 // near the witness, and as many again are fresh ones for every target.
 std::map<std::string, std::string> FindingsOf(const LibraryMutant& mutant) {
-  std::vector<Scenario> scenarios = ScenariosNear(
-      mutant.witness, RunsToMake(IsOfHandshakeCode(mutant) ? 40 : 200));
+  const size_t runs = mutant.witness.settings.compresses() ? 16
+                      : IsOfHandshakeCode(mutant)          ? 40
+                                                           : 200;
+  std::vector<Scenario> scenarios =
+      ScenariosNear(mutant.witness, RunsToMake(runs));
   // A library that misses the end of a closing handshake shows it only later.
   scenarios.push_back(
       std::get<Scenario>(ReadTextForm("send close\nrecv close\nrecv ping")));
