@@ -88,12 +88,19 @@ void JudgeClient(const OpeningCase& played, OpeningVerdict& verdict) {
                              response.is_followed()))) {
     return;
   }
-  if (!played.after.opened)
+  if (!played.after.opened) {
     return JudgeFailure(played, request.head, response, demands);
+  }
   demands.AcceptsNoFlaw(response);
-  if (head.is_odd() || !response.flaws.empty()) return;
+  if (head.is_odd()) return;
+  // A flaw that breaks only the strict reading must not hide a bad answer.
+  if (std::all_of(verdict.findings.begin(), verdict.findings.end(), [](const library::Finding& of) {
+        return of.level == RequirementLevel::kStrict;
+      })) {
+    deflate::JudgeAcceptedAnswer(request.head, head, demands);
+  }
+  if (!response.flaws.empty()) return;
   demands.ReportsSubprotocol(head);
-  deflate::JudgeAcceptedAnswer(request.head, head, demands);
   verdict.compression = deflate::Agreement(request.head, head);
   verdict.frames_follow =
       (!head.Has(http::kExtensions) || verdict.compression) &&

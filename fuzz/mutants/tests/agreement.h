@@ -43,11 +43,11 @@ class AgreementTest : public testing::Test {
     }
     ++verdicts_[verdict];
     constexpr std::string_view kAnswers[] = {
-        R"({"allowed":{"must":true,"strict":true})",
-        R"({"allowed":{"must":true,"strict":false})",
-        R"({"allowed":{"must":false,"strict":false})"};
+        R"("allowed":{"must":true,"strict":true})",
+        R"("allowed":{"must":true,"strict":false})",
+        R"("allowed":{"must":false,"strict":false})"};
     const std::string answer = oracle_.Ask(question);
-    if (answer.starts_with(kAnswers[verdict])) return;
+    if (answer.find(kAnswers[verdict]) != std::string::npos) return;
     ++disagreements_;
     ADD_FAILURE() << WriteTextForm(Lift(script)) << question << "\n"
                   << explanations << "The oracle says: " << answer;

@@ -29,7 +29,7 @@ Oracle::~Oracle() {
 
 std::string Oracle::Ask(const std::string& line) {
   const std::string question = line + "\n";
-  char answer[256];
+  char answer[1024];
   if (send(socket_, question.data(), question.size(), MSG_NOSIGNAL) < 0 ||
       !std::fgets(answer, sizeof answer, answers_)) {
     return "";
