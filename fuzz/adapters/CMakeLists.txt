@@ -33,6 +33,15 @@ wsfuzz_add_peer(websocketpp ZLIB::ZLIB)
 target_compile_options(peer_websocketpp_${WSFUZZ_ENGINE} PRIVATE
   -fno-sanitize=enum)
 wsfuzz_add_peer(libwebsockets -lwebsockets)
+
+# These targets are for the linter. The command's tests compile the examples.
+foreach(example IN ITEMS one_callback streaming)
+  add_library(example_${example} OBJECT EXCLUDE_FROM_ALL examples/${example}.cc)
+  target_include_directories(example_${example} PRIVATE
+    ${PROJECT_SOURCE_DIR}/tools/starter/files/example)
+  target_link_libraries(example_${example} PRIVATE wsfuzz_endpoint_interface)
+endforeach()
+
 if(WSFUZZ_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

@@ -1,9 +1,8 @@
-// The adapters that docs/adapters.md shows, compiled from that page.
+// The adapters in fuzz/adapters/examples/.
 
 #include <set>
 
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "tools/command/implementation/checkout.h"
 #include "tools/command/tests/support.h"
 
@@ -12,11 +11,8 @@ namespace {
 
 class ExampleAdapters : public CommandTest {
  protected:
-  // Counted from 1.
-  static std::string Listing(size_t number) {
-    const std::vector<std::string> parts =
-        absl::StrSplit(Read(InCheckout("docs/adapters.md")), "```cpp\n");
-    return parts.at(number).substr(0, parts.at(number).find("```"));
+  static std::string Example(const char* name) {
+    return Read(InCheckout("fuzz/adapters/examples") / name);
   }
 
   static void Compile(const std::string& source, const std::string& library) {
@@ -24,8 +20,8 @@ class ExampleAdapters : public CommandTest {
     ASSERT_EQ(RunToEnd({{"clang++", "-std=c++20", "-Wall", "-Werror", "-shared",
                          "-fPIC", "-I", InCheckout("fuzz/endpoints/include"),
                          "-I", InCheckout("tools/starter/files/example"), "-I",
-                         InCheckout("tools/command/tests/libraries"),
-                         "adapter.cc", library, "-o", "adapter.so"}}),
+                         InCheckout("fuzz/adapters/examples"), "adapter.cc",
+                         library, "-o", "adapter.so"}}),
               absl::OkStatus());
   }
 
@@ -43,7 +39,7 @@ class ExampleAdapters : public CommandTest {
 TEST_F(ExampleAdapters, StreamingShowsNoFindingThatWholeMessagesDoNot) {
   // This goes first, as it installs wslay.
   const std::set<std::string> whole = SignaturesOf("wslay");
-  Compile(Listing(1), "-lwslay");
+  Compile(Example("streaming.cc"), "-lwslay");
   EXPECT_THAT(SignaturesOf("./adapter.so"), testing::IsSubsetOf(whole));
 }
 
@@ -52,11 +48,11 @@ TEST_F(ExampleAdapters, OneCallbackForEveryEndShowsNoFinding) {
       RunToEnd({{"clang++", "-std=c++20", "-fPIC", "-c",
                  InCheckout("tools/starter/files/example/example_socket.cc")}}),
       absl::OkStatus());
-  Compile(Listing(2), "example_socket.o");
+  Compile(Example("one_callback.cc"), "example_socket.o");
   EXPECT_THAT(SignaturesOf("./adapter.so"), testing::IsEmpty());
 
-  // The page's advice for a callback whose code tells nothing.
-  std::string silent = Listing(2);
+  // The file's advice for a callback whose code tells nothing.
+  std::string silent = Example("one_callback.cc");
   ASSERT_EQ(absl::StrReplaceAll(
                 {{"if (code == 1006)", "return; if (code)"},
                  {".traits =", ".traits = WSFUZZ_TRAIT_HIDES_CLOSE |"}},

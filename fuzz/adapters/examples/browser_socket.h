@@ -1,7 +1,7 @@
-// The library of docs/adapters.md that has one callback for every end.
+// The starter's example library, with one callback for every end.
 
-#ifndef WSFUZZ_TOOLS_COMMAND_TESTS_LIBRARIES_BROWSER_SOCKET_H_
-#define WSFUZZ_TOOLS_COMMAND_TESTS_LIBRARIES_BROWSER_SOCKET_H_
+#ifndef WSFUZZ_FUZZ_ADAPTERS_EXAMPLES_BROWSER_SOCKET_H_
+#define WSFUZZ_FUZZ_ADAPTERS_EXAMPLES_BROWSER_SOCKET_H_
 
 #include "example_socket.h"
 
@@ -20,4 +20,4 @@ class BrowserSocket : public ExampleSocket {
                        [call] { call.on_end(1006, ""); }, call.random_byte}) {}
 };
 
-#endif  // WSFUZZ_TOOLS_COMMAND_TESTS_LIBRARIES_BROWSER_SOCKET_H_
+#endif  // WSFUZZ_FUZZ_ADAPTERS_EXAMPLES_BROWSER_SOCKET_H_
