@@ -1,5 +1,4 @@
-// for any implementation. docs/scale.md gives the reasons for
-// the bounds.
+// for any implementation. docs/verdicts.md gives the bounds.
 
 #ifndef WSFUZZ_FUZZ_MONITORS_RESOURCES_H_
 #define WSFUZZ_FUZZ_MONITORS_RESOURCES_H_

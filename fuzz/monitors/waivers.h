@@ -1,4 +1,4 @@
-// The file that says which findings are accepted, and why (docs/libraries.md).
+// The file that says which findings are accepted, and why (docs/verdicts.md).
 
 #ifndef WSFUZZ_FUZZ_MONITORS_WAIVERS_H_
 #define WSFUZZ_FUZZ_MONITORS_WAIVERS_H_

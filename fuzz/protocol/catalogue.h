@@ -24,7 +24,7 @@ enum class Id : uint8_t {
 
 inline constexpr size_t kPropertyCount = static_cast<size_t>(Id::kDiff);
 
-// How a violation by a library is graded (docs/properties.md).
+// How a violation by a library is graded (docs/verdicts.md).
 enum class Grade : uint8_t {
   kStrict,
   kMust,

@@ -24,10 +24,10 @@ absl::StatusOr<Json> CatalogueWithMutants() {
   return catalogue;
 }
 
-std::string TheoremsOf(const Json& property, const char* quote) {
+std::string TheoremsOf(const Json& property) {
   if (property["monitor_only"]) return "monitor only";
   const std::vector<std::string> names = property["theorems"];
-  return Cat(quote, absl::StrJoin(names, Cat(quote, ", ", quote)), quote);
+  return absl::StrJoin(names, ", ");
 }
 
 std::string SectionOf(const Json& property) {
@@ -41,26 +41,17 @@ std::string CatalogueAsText(const Json& catalogue) {
       {"ID", "Property", "RFC 6455", "Mutants", "Theorem"}};
   for (const Json& property : catalogue) {
     rows.push_back({property["id"], property["name"], SectionOf(property),
-                    Cat(property["mutants"].size()), TheoremsOf(property, "")});
+                    Cat(property["mutants"].size()), TheoremsOf(property)});
   }
   return Table("lllrl", rows);
 }
 
 std::string CatalogueAsMarkdown(const Json& catalogue) {
-  std::string table =
-      "| ID | Property | RFC 6455 | Priority, kind | Theorem | Enforced in |\n"
-      "|---|---|---|---|---|---|\n";
+  std::string table = "| ID | Property | RFC 6455 |\n|---|---|---|\n";
   for (const Json& property : catalogue) {
-    const auto field = [&](const char* key) {
-      return property[key].get<std::string>();
-    };
-    const std::string place = field("enforced_in");
-    const size_t colon = place.find(':');
-    table += Cat("| ", field("id"), " | **", field("name"), ".** ",
-                 field("statement"), " | ", SectionOf(property), " | ",
-                 field("priority"), ", ", field("kind"), " | ",
-                 TheoremsOf(property, "`"), " | [`", place.substr(colon + 1),
-                 "`](../", place.substr(0, colon), ") |\n");
+    table += Cat("| ", property["id"].get<std::string>(), " | ",
+                 property["name"].get<std::string>(), " | ",
+                 SectionOf(property), " |\n");
   }
   return table;
 }
