@@ -56,7 +56,7 @@ class FramesExaminer {
       has_diverged |= symptom.diverges();
       if (HasSignature(symptoms_, symptom)) continue;
       symptoms_.push_back(symptom);
-      for (Finding& cause : Diagnose(executor_, trial, symptom)) {
+      for (Finding& cause : deflate::Diagnose(executor_, trial, symptom)) {
         if (!cause.variant && &trial != &own_) cause.variant = trial.run;
         causes_.push_back(std::move(cause));
       }
