@@ -49,9 +49,11 @@ std::string CatalogueAsText(const Json& catalogue) {
 std::string CatalogueAsMarkdown(const Json& catalogue) {
   std::string table = "| ID | Property | RFC 6455 |\n|---|---|---|\n";
   for (const Json& property : catalogue) {
-    table += Cat("| ", property["id"].get<std::string>(), " | ",
-                 property["name"].get<std::string>(), " | ",
-                 SectionOf(property), " |\n");
+    const auto field = [&](const char* key) {
+      return property[key].get<std::string>();
+    };
+    table += Cat("| ", field("id"), " | **", field("name"), ".** ",
+                 field("statement"), " | ", SectionOf(property), " |\n");
   }
   return table;
 }
