@@ -161,7 +161,7 @@ class ServerJudge {
     const bool is_bad = HasBadExtensions(answer_);
     DemandOf(http::kExtensions, !is_bad,
              kClause<Id::kH08, "bad extension named">,
-             "none, or a list of extensions");
+             "none, or a list of extensions", request.is_odd());
     DemandOf(http::kExtensions,
              is_bad || !NamesUnofferedExtension(answer_, request),
              kClause<Id::kH08, "unoffered extension named">,
