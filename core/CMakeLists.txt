@@ -22,6 +22,7 @@ add_library(wsfuzz_core STATIC
   src/known_fields.cc
   src/mask.cc
   src/message_assembler.cc
+  src/message_run.cc
   src/rule.cc
   src/sha1.cc
   src/utf8.cc)

@@ -24,8 +24,12 @@ class Contender {
   virtual void ConnectAll() {}
 };
 
+// Whether the core receives with ReceiveBatch() or with Receive().
+enum class Calls : bool { kBatch, kSingle };
+
 // `harness` must outlive the contender.
-std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels);
+std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels,
+                                    Calls calls);
 std::unique_ptr<Contender> MakeBeast(Harness& harness);
 std::unique_ptr<Contender> MakeWslay(Harness& harness);
 std::unique_ptr<Contender> MakeWebsocketpp(Harness& harness);

@@ -1,4 +1,4 @@
-// The core with its assembler, used as in examples/echo.cc.
+// The core with its assembler, taking events in batches or one to a call.
 
 #include <boost/beast/websocket/detail/prng.hpp>
 
@@ -14,14 +14,19 @@ namespace {
 
 class Core : public Contender {
  public:
-  Core(Harness& harness, core::Kernels kernels)
+  Core(Harness& harness, core::Kernels kernels, Calls calls)
       : harness_(harness),
+        calls_(calls),
         options_{kMessageLimit, kernels},
         connection_(core::Connection::Server(options_)) {}
 
   void ReceiveAll() override {
     for (auto read = harness_.Read(); !read.empty(); read = harness_.Read()) {
-      Receive(read, harness_);
+      if (calls_ == Calls::kBatch) {
+        ReceiveInBatches(read, harness_);
+      } else {
+        ReceiveSingly(read, harness_);
+      }
     }
   }
 
@@ -70,26 +75,44 @@ class Core : public Contender {
   }
 
  private:
-  void Receive(std::span<uint8_t> input, Harness& harness) {
+  void ReceiveInBatches(std::span<uint8_t> input, Harness& harness) {
     while (!input.empty()) {
-      const core::Event event = connection_.Receive(input, reply_);
-      input = input.subspan(event.consumed);
-      if (event.written != 0) harness.Write(reply_, event.written);
-      if (event.type != core::EventType::kText &&
-          event.type != core::EventType::kBinary) {
-        continue;
-      }
-      const core::Assembly assembly = assembler_.Add(event);
-      if (assembly.status == core::Assembly::Status::kComplete) {
-        harness.Deliver(assembly.message.data(), assembly.message.size());
+      const core::Batch batch =
+          connection_.ReceiveBatch(input, reply_, events_, assembler_.room());
+      input = input.subspan(batch.consumed);
+      for (const core::Event& event : std::span(events_, batch.count)) {
+        Handle(event, harness);
       }
     }
   }
 
+  void ReceiveSingly(std::span<uint8_t> input, Harness& harness) {
+    while (!input.empty()) {
+      const core::Event event = connection_.Receive(input, reply_);
+      input = input.subspan(event.consumed);
+      Handle(event, harness);
+    }
+  }
+
+  [[gnu::always_inline]] void Handle(const core::Event& event,
+                                     Harness& harness) {
+    if (event.written != 0) harness.Write(reply_, event.written);
+    if (event.type != core::EventType::kText &&
+        event.type != core::EventType::kBinary) {
+      return;
+    }
+    const core::Assembly assembly = assembler_.Add(event);
+    if (assembly.status == core::Assembly::Status::kComplete) {
+      harness.Deliver(assembly.message.data(), assembly.message.size());
+    }
+  }
+
   Harness& harness_;
+  Calls calls_;
   core::Options options_;
   core::Connection connection_;
   uint8_t reply_[core::kMaxReplySize] = {};
+  core::Event events_[64];
   alignas(64) uint8_t message_[kMessageLimit] = {};
   core::MessageAssembler assembler_{message_};
   uint8_t head_[8 << 10] = {};
@@ -132,11 +155,12 @@ class InflatingCore : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels) {
+std::unique_ptr<Contender> MakeCore(Harness& harness, core::Kernels kernels,
+                                    Calls calls) {
   if (harness.workload().is_compressed()) {
     return std::make_unique<InflatingCore>(harness, kernels);
   }
-  return std::make_unique<Core>(harness, kernels);
+  return std::make_unique<Core>(harness, kernels, calls);
 }
 
 }  // namespace wsfuzz::bench

@@ -132,8 +132,15 @@ std::vector<Result> Measure(const std::vector<Workload>& workloads,
   std::deque<Entry> entries;
   for (const Workload& workload : workloads) {
     entries.emplace_back(workload, "core", [kernels](Harness& harness) {
-      return MakeCore(harness, kernels);
+      return MakeCore(harness, kernels, Calls::kBatch);
     });
+    if (workload.direction == Workload::Direction::kReceive &&
+        !workload.is_compressed()) {
+      entries.emplace_back(workload, "core-single",
+                           [kernels](Harness& harness) {
+                             return MakeCore(harness, kernels, Calls::kSingle);
+                           });
+    }
     entries.emplace_back(workload, "beast", MakeBeast);
     if (workload.is_compressed()) {
       entries.emplace_back(workload, "zlib", MakeZlib);

@@ -6,6 +6,7 @@
 
 #include "header_rules.h"
 #include "kernel_dispatch.h"
+#include "message_run.h"
 #include "payload_rules.h"
 #include "utf8_piece.h"
 #include "wire.h"
@@ -44,10 +45,12 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
           .max_length = limit_ - incoming_.message_size};
 }
 
-// Unmasks `piece` and adds it to the incoming message. If it breaks M-08, says
-// at which byte, and leaves the piece and the connection as they were.
+// Unmasks `piece` to `place` and adds it to the incoming message. If it breaks
+// M-08, says at which byte, and leaves the piece and the connection as they
+// were.
 [[gnu::always_inline]] inline Event Connection::AcceptData(
-    Opcode opcode, std::span<uint8_t> piece, MaskKey key, bool ends_message) {
+    Opcode opcode, std::span<uint8_t> piece, uint8_t* place, MaskKey key,
+    bool ends_message) {
   Message& message = incoming_.message;
   const Message::Type type = message.TypeWith(opcode);
   const bool is_text = type == Message::Type::kText;
@@ -56,11 +59,11 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
   if (is_text) {
     const Utf8Progress progress = ValidatePiece(
         kernels(), message.utf8,
-        {piece.data(), masked ? piece.data() : nullptr, piece.size(), key});
+        {piece.data(), masked ? place : nullptr, piece.size(), key});
     const PayloadVerdict verdict =
         JudgeText(progress, piece.size(), ends_message);
     if (verdict.rule != Rule::kNone) [[unlikely]] {
-      if (masked) Mask(kernels(), piece.first(progress.valid), key);
+      if (masked) Mask(kernels(), {place, progress.valid}, key);
       return Failure(verdict.rule, verdict.size);
     }
     message.utf8 = progress.state;
@@ -75,12 +78,12 @@ inline DataFrameBounds Connection::NextFrameBounds() const {
   }
   // Last, so that little has to be kept across a call to a kernel.
   if (!is_text && masked) [[likely]] {
-    MaskBytes(kernels(), piece.data(), piece.data(), piece.size(), key);
+    MaskBytes(kernels(), piece.data(), place, piece.size(), key);
   }
   return {.type = is_text ? EventType::kText : EventType::kBinary,
           .ends_message = ends_message,
           .consumed = piece.size(),
-          .payload = piece};
+          .payload = {place, piece.size()}};
 }
 
 // The short path: a valid data frame that lies whole in the input needs no
@@ -98,8 +101,9 @@ Connection::WholeFrame Connection::TakeWholeFrame(std::span<uint8_t> input) {
     return {};
   }
   const auto length = static_cast<size_t>(header.length);
-  const Event event = AcceptData(header.opcode, {input.data() + size, length},
-                                 header.key, header.fin);
+  uint8_t* const data = input.data() + size;
+  const Event event =
+      AcceptData(header.opcode, {data, length}, data, header.key, header.fin);
   if (event.type == EventType::kFail) return {};
   return {event.type, event.ends_message, static_cast<uint32_t>(size), length};
 }
@@ -111,10 +115,34 @@ Connection::TakeWholeFrame<Connection::kWholeText>(std::span<uint8_t> input);
 template Connection::WholeFrame
 Connection::TakeWholeFrame<Connection::kAnyByte>(std::span<uint8_t> input);
 
+// The short path inside a frame: valid data that does not reach the frame's end
+// needs no reply either. Returns kNone for anything else.
+EventType Connection::TakeMiddlePiece(std::span<uint8_t> piece,
+                                      uint8_t* place) {
+  FrameDecoder& decoder = incoming_.decoder;
+  const Opcode opcode = decoder.header().opcode;
+  if (IsControl(opcode)) return EventType::kNone;
+  const Event event =
+      AcceptData(opcode, piece, place, decoder.key(), /*ends_message=*/false);
+  if (event.type == EventType::kFail) return EventType::kNone;
+  decoder.SkipPayload(piece.size());
+  return event.type;
+}
+
+// Requires that `input` starts a frame.
+Batch Connection::TakeMessageRun(std::span<uint8_t> input,
+                                 std::span<Event> events) {
+  const DataFrameBounds bounds = NextFrameBounds();
+  if (state_ == State::kClosed) return {};  // S-04
+  if (!bounds.may_start) return {};         // F-04
+  return ReadMessageRun(role(), kernels(), bounds.max_length, input, events);
+}
+
 Event Connection::ReceiveInSteps(std::span<uint8_t> input,
-                                 std::span<uint8_t> output) {
+                                 std::span<uint8_t> output,
+                                 std::span<uint8_t> pieces) {
   const Incoming before = incoming_;
-  Event event = Read(input);
+  Event event = Read(input, pieces);
 
   const SendResult reply = Reply(event, output);
   if (reply.status == SendStatus::kNeedRoom) {
@@ -130,7 +158,8 @@ Event Connection::ReceiveInSteps(std::span<uint8_t> input,
 }
 
 // Takes what is missing of a header, then what is here of the payload (M-04).
-[[gnu::always_inline]] inline Event Connection::Read(std::span<uint8_t> input) {
+[[gnu::always_inline]] inline Event Connection::Read(
+    std::span<uint8_t> input, std::span<uint8_t> pieces) {
   FrameDecoder& decoder = incoming_.decoder;
   size_t header_size = 0;
   if (decoder.remaining() == 0) {
@@ -145,25 +174,26 @@ Event Connection::ReceiveInSteps(std::span<uint8_t> input,
   }
 
   const auto piece = decoder.PayloadIn(input.subspan(header_size));
-  Event event =
-      IsControl(decoder.header().opcode) ? ReadControl(piece) : ReadData(piece);
+  Event event = IsControl(decoder.header().opcode)
+                    ? ReadControl(piece)
+                    : ReadData(piece, PlaceFor(piece, pieces));
   decoder.SkipPayload(event.consumed);
   event.consumed += header_size;
   return event;
 }
 
 [[gnu::always_inline]] inline Event Connection::ReadData(
-    std::span<uint8_t> piece) {
+    std::span<uint8_t> piece, uint8_t* place) {
   const FrameDecoder& decoder = incoming_.decoder;
   const FrameHeader& header = decoder.header();
   const bool ends_message = header.fin && piece.size() == decoder.remaining();
   const Event event =
-      AcceptData(header.opcode, piece, decoder.key(), ends_message);
+      AcceptData(header.opcode, piece, place, decoder.key(), ends_message);
   if (event.type != EventType::kFail || event.consumed <= 1) return event;
 
   // What precedes the offending byte is streamed first, as it would be under
   // another cut. The next call starts at that byte, and fails.
-  return AcceptData(header.opcode, piece.first(event.consumed - 1),
+  return AcceptData(header.opcode, piece.first(event.consumed - 1), place,
                     decoder.key(), /*ends_message=*/false);
 }
 

@@ -12,6 +12,7 @@ void MessageAssembler::Append(std::span<const uint8_t> piece) {
   const auto earlier = static_cast<size_t>(size_);
   size_ += piece.size();
   if (size_ > buffer_.size()) return;
+  if (piece.data() == &buffer_[earlier]) return;  // It came in room().
   std::memcpy(&buffer_[earlier], piece.data(), piece.size());  // F-05
 }
 

@@ -88,6 +88,24 @@ class Connection {
   [[nodiscard]] Event Receive(std::span<uint8_t> input,
                               std::span<uint8_t> output);
 
+  // Does the work of one or more calls of Receive(), and stores their events at
+  // the front of `events`. Call again with what is left of the input. The two
+  // calls may be mixed; this one is faster when a read holds many messages.
+  //
+  // A batch is a run of messages that each lie whole in `input` as one frame,
+  // or else any one event. So an event that writes a reply, needs room or
+  // closes the connection comes alone, and the messages before it can still be
+  // answered. With an empty `events`, the call does nothing.
+  //
+  // `pieces` saves a copy of a frame that a read has cut: a piece of it that
+  // fits may be unmasked to the front of `pieces` instead of in place. Pass
+  // MessageAssembler::room(), or nothing. It must overlap no other argument,
+  // and its contents may change even if no event points there.
+  [[nodiscard]] Batch ReceiveBatch(std::span<uint8_t> input,
+                                   std::span<uint8_t> output,
+                                   std::span<Event> events,
+                                   std::span<uint8_t> pieces = {});
+
   // Notes that the transport has ended. Returns kClose with
   // kCloseTransportLost, or kNone if the connection was closed already.
   Event EndTransport();
@@ -150,16 +168,34 @@ class Connection {
   Role role() const { return incoming_.decoder.role(); }
   Kernels kernels() const { return incoming_.decoder.kernels(); }
 
+  // Spares a call where there can be no run of whole messages.
+  bool MayStartRun(std::span<const uint8_t> input) const {
+    return incoming_.decoder.at_frame_start() &&
+           input.size() >= kMaxHeaderSize &&
+           (input[0] == kWholeText || input[0] == kWholeBinary);
+  }
+  void ReceiveOne(std::span<uint8_t> input, std::span<uint8_t> output,
+                  std::span<uint8_t> pieces, Event& event);
+  // Where to unmask `piece` to. A client has nothing to unmask.
+  uint8_t* PlaceFor(std::span<uint8_t> piece, std::span<uint8_t> pieces) const {
+    const bool moves = role() == Role::kServer &&
+                       piece.size() <= pieces.size() && !pieces.empty();
+    return moves ? pieces.data() : piece.data();
+  }
+
   // connection_receive.cc
+  Batch TakeMessageRun(std::span<uint8_t> input, std::span<Event> events);
   template <int kFirstByte>
   WholeFrame TakeWholeFrame(std::span<uint8_t> input);
-  Event ReceiveInSteps(std::span<uint8_t> input, std::span<uint8_t> output);
+  EventType TakeMiddlePiece(std::span<uint8_t> piece, uint8_t* place);
+  Event ReceiveInSteps(std::span<uint8_t> input, std::span<uint8_t> output,
+                       std::span<uint8_t> pieces);
   DataFrameBounds NextFrameBounds() const;
-  Event Read(std::span<uint8_t> input);
-  Event ReadData(std::span<uint8_t> piece);
+  Event Read(std::span<uint8_t> input, std::span<uint8_t> pieces);
+  Event ReadData(std::span<uint8_t> piece, uint8_t* place);
   Event ReadControl(std::span<const uint8_t> piece);
-  Event AcceptData(Opcode opcode, std::span<uint8_t> piece, MaskKey key,
-                   bool ends_message);
+  Event AcceptData(Opcode opcode, std::span<uint8_t> piece, uint8_t* place,
+                   MaskKey key, bool ends_message);
   SendResult Reply(const Event& event, std::span<uint8_t> output);
 
   // connection_send.cc
@@ -182,10 +218,33 @@ class Connection {
 
 static_assert(sizeof(Connection) <= 256);
 
-inline Event Connection::Receive(std::span<uint8_t> input,
-                                 std::span<uint8_t> output) {
+[[gnu::always_inline]] inline Event Connection::Receive(
+    std::span<uint8_t> input, std::span<uint8_t> output) {
+  Event event;
+  ReceiveOne(input, output, {}, event);
+  return event;
+}
+
+[[gnu::always_inline]] inline Batch Connection::ReceiveBatch(
+    std::span<uint8_t> input, std::span<uint8_t> output,
+    std::span<Event> events, std::span<uint8_t> pieces) {
+  if (events.empty()) return {};
+  if (MayStartRun(input)) {
+    const Batch run = TakeMessageRun(input, events);
+    if (run.count != 0) return run;
+  }
+  ReceiveOne(input, output, pieces, events[0]);
+  return {.count = 1, .consumed = events[0].consumed};
+}
+
+// Each path stores its own event. Copying a fresh one would stall on its
+// narrow stores.
+[[gnu::always_inline]] inline void Connection::ReceiveOne(
+    std::span<uint8_t> input, std::span<uint8_t> output,
+    std::span<uint8_t> pieces, Event& event) {
   if (state_ == State::kClosed || input.empty()) [[unlikely]] {
-    return {.consumed = input.size()};  // S-02, S-04
+    event = {.consumed = input.size()};  // S-02, S-04
+    return;
   }
   if (incoming_.decoder.at_frame_start()) [[likely]] {
     const WholeFrame frame =
@@ -193,15 +252,23 @@ inline Event Connection::Receive(std::span<uint8_t> input,
         : input[0] == kWholeText ? TakeWholeFrame<kWholeText>(input)
                                  : TakeWholeFrame<kAnyByte>(input);
     if (frame.type != EventType::kNone) [[likely]] {
-      return {.type = frame.type,
-              .ends_message = frame.ends_message,
-              .consumed = frame.header_size + frame.length,
-              .payload = {input.data() + frame.header_size, frame.length}};
+      event = {.type = frame.type,
+               .ends_message = frame.ends_message,
+               .consumed = frame.header_size + frame.length,
+               .payload = {input.data() + frame.header_size, frame.length}};
+      return;
+    }
+  } else if (input.size() < incoming_.decoder.remaining()) {
+    uint8_t* const place = PlaceFor(input, pieces);
+    const EventType type = TakeMiddlePiece(input, place);
+    if (type != EventType::kNone) [[likely]] {
+      event = {.type = type,
+               .consumed = input.size(),
+               .payload = {place, input.size()}};
+      return;
     }
   }
-  // The copy lets the caller keep the short path's event in registers.
-  const Event event = ReceiveInSteps(input, output);
-  return Event{event};
+  event = ReceiveInSteps(input, output, pieces);
 }
 
 }  // namespace wsfuzz::core

@@ -41,6 +41,12 @@ struct Event {
   size_t room_needed = 0;
 };
 
+// What one ReceiveBatch() did.
+struct Batch {
+  size_t count = 0;     // How many events it stored, from the first on.
+  size_t consumed = 0;  // The sum of their `consumed`.
+};
+
 }  // namespace wsfuzz::core
 
 #endif  // WSFUZZ_CORE_EVENT_H_

@@ -46,6 +46,14 @@ class MessageAssembler {
     return {Assembly::Status::kComplete, {start, static_cast<size_t>(size)}};
   }
 
+  // The unused part of the buffer, for Connection::ReceiveBatch(). Add() need
+  // not copy a piece that lies at its front. Writing there ends the life of the
+  // last message.
+  std::span<uint8_t> room() const {
+    if (size_ > buffer_.size()) return {};
+    return buffer_.subspan(static_cast<size_t>(size_));
+  }
+
  private:
   void Append(std::span<const uint8_t> piece);
 
