@@ -80,6 +80,8 @@ class Core : public Contender {
       const core::Batch batch =
           connection_.ReceiveBatch(input, reply_, events_, assembler_.room());
       input = input.subspan(batch.consumed);
+      // An event with a reply comes alone.
+      if (events_[0].written != 0) harness.Write(reply_, events_[0].written);
       for (const core::Event& event : std::span(events_, batch.count)) {
         Handle(event, harness);
       }
@@ -90,13 +92,13 @@ class Core : public Contender {
     while (!input.empty()) {
       const core::Event event = connection_.Receive(input, reply_);
       input = input.subspan(event.consumed);
+      if (event.written != 0) harness.Write(reply_, event.written);
       Handle(event, harness);
     }
   }
 
   [[gnu::always_inline]] void Handle(const core::Event& event,
                                      Harness& harness) {
-    if (event.written != 0) harness.Write(reply_, event.written);
     if (event.type != core::EventType::kText &&
         event.type != core::EventType::kBinary) {
       return;
@@ -112,7 +114,7 @@ class Core : public Contender {
   core::Options options_;
   core::Connection connection_;
   uint8_t reply_[core::kMaxReplySize] = {};
-  core::Event events_[64];
+  alignas(64) core::Event events_[128];
   alignas(64) uint8_t message_[kMessageLimit] = {};
   core::MessageAssembler assembler_{message_};
   uint8_t head_[8 << 10] = {};

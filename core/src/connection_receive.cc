@@ -9,6 +9,7 @@
 #include "message_run.h"
 #include "payload_rules.h"
 #include "utf8_piece.h"
+#include "utf8_step.h"
 #include "wire.h"
 #include "wsfuzz/core/connection.h"
 
@@ -115,27 +116,60 @@ Connection::TakeWholeFrame<Connection::kWholeText>(std::span<uint8_t> input);
 template Connection::WholeFrame
 Connection::TakeWholeFrame<Connection::kAnyByte>(std::span<uint8_t> input);
 
-// The short path inside a frame: valid data that does not reach the frame's end
-// needs no reply either. Returns kNone for anything else.
+// The short path, frame after frame. Unfragmented messages have a faster loop.
+[[gnu::flatten]] Batch Connection::TakeWholeFrames(std::span<uint8_t> input,
+                                                   std::span<Event> events) {
+  std::span<uint8_t> rest = input;
+  std::span<Event> unused = events;
+  while (!rest.empty() && !unused.empty()) {
+    const DataFrameBounds bounds = NextFrameBounds();
+    Batch taken;
+    if (bounds.may_start) {  // F-04
+      taken =
+          ReadMessageRun(role(), kernels(), bounds.max_length, rest, unused);
+    }
+    if (taken.count == 0) {
+      const WholeFrame frame = TakeWholeFrame<kAnyByte>(rest);
+      if (frame.type == EventType::kNone) break;
+      unused[0] = frame.EventIn(rest);
+      taken = {.count = 1, .consumed = unused[0].consumed};
+    }
+    rest = rest.subspan(taken.consumed);
+    unused = unused.subspan(taken.count);
+  }
+  return {.count = events.size() - unused.size(),
+          .consumed = input.size() - rest.size()};
+}
+
+// Returns kNone, and changes nothing, if the piece breaks M-08.
 EventType Connection::TakeMiddlePiece(std::span<uint8_t> piece,
                                       uint8_t* place) {
   FrameDecoder& decoder = incoming_.decoder;
-  const Opcode opcode = decoder.header().opcode;
-  if (IsControl(opcode)) return EventType::kNone;
-  const Event event =
-      AcceptData(opcode, piece, place, decoder.key(), /*ends_message=*/false);
+  const Event event = AcceptData(decoder.header().opcode, piece, place,
+                                 decoder.key(), /*ends_message=*/false);
   if (event.type == EventType::kFail) return EventType::kNone;
   decoder.SkipPayload(piece.size());
   return event.type;
 }
 
-// Requires that `input` starts a frame.
-Batch Connection::TakeMessageRun(std::span<uint8_t> input,
-                                 std::span<Event> events) {
-  const DataFrameBounds bounds = NextFrameBounds();
-  if (state_ == State::kClosed) return {};  // S-04
-  if (!bounds.may_start) return {};         // F-04
-  return ReadMessageRun(role(), kernels(), bounds.max_length, input, events);
+// The same for one byte. It calls no kernel, so it saves no registers either.
+EventType Connection::TakeMiddleByte(uint8_t masked, uint8_t* place) {
+  FrameDecoder& decoder = incoming_.decoder;
+  Message& message = incoming_.message;
+  const Message::Type type = message.TypeWith(decoder.header().opcode);
+  const bool is_text = type == Message::Type::kText;
+  const uint8_t byte = masked ^ decoder.key()[0];
+  if (is_text && (message.utf8 != Utf8State::kComplete || byte >= 0x80))
+      [[unlikely]] {
+    const Utf8State next = NextUtf8State(message.utf8, byte);
+    if (next == Utf8State::kInvalid) return EventType::kNone;  // M-08
+    message.utf8 = next;
+  }
+  message.type = type;
+  ++incoming_.message_size;
+  decoder.SkipPayload(1);
+  if (role() == Role::kServer) *place = byte;
+  return is_text ? EventType::kText : EventType::kBinary;
 }
 
 Event Connection::ReceiveInSteps(std::span<uint8_t> input,

@@ -77,6 +77,23 @@ Event DeflateConnection::Receive(std::span<uint8_t> input,
   return event;
 }
 
+Batch DeflateConnection::ReceiveBatch(std::span<uint8_t> input,
+                                      std::span<uint8_t> output,
+                                      std::span<Event> events,
+                                      std::span<uint8_t> inflated) {
+  if (inflater_ == nullptr || state() == State::kClosed || events.empty()) {
+    return connection_.ReceiveBatch(input, output, events, inflated);
+  }
+  // The connection stops at RSV1, but would take a compressed continuation.
+  if (connection_.incoming_.decoder.at_frame_start() &&
+      !receiving_.message_is_compressed) {
+    const Batch batch = connection_.TakeWholeFrames(input, events);
+    if (batch.count != 0) return batch;
+  }
+  events[0] = Receive(input, output, inflated);
+  return {.count = 1, .consumed = events[0].consumed};
+}
+
 // Takes what is missing of a header, then some of the payload.
 [[gnu::always_inline]] inline Event DeflateConnection::Read(
     std::span<uint8_t> input, std::span<uint8_t> inflated) {

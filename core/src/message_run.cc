@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "header_rules.h"
@@ -45,6 +46,9 @@ template <Role kRole, Opcode kOpcode, typename Vector>
                                                 uint64_t max_length,
                                                 Cursor& at) {
   constexpr uint8_t kFirstByte = kFinBit | static_cast<uint8_t>(kOpcode);
+  static constexpr Event kWhole = {
+      .type = kOpcode == Opcode::kText ? EventType::kText : EventType::kBinary,
+      .ends_message = true};  // F-01
   while (at.event != at.events_end && at.input.size() >= kMaxHeaderSize &&
          at.input[0] == kFirstByte) {
     FrameHeader header;
@@ -61,11 +65,10 @@ template <Role kRole, Opcode kOpcode, typename Vector>
                                                header.key)) [[unlikely]] {
       return;
     }
-    *at.event++ = {.type = kOpcode == Opcode::kText ? EventType::kText
-                                                    : EventType::kBinary,
-                   .ends_message = true,  // F-01
-                   .consumed = verdict.size + size,
-                   .payload = rest.first(size)};
+    Event& event = *at.event++;
+    event = {.consumed = verdict.size + size, .payload = rest.first(size)};
+    // Copied as bytes, the narrow fields take one store instead of three.
+    std::memcpy(static_cast<void*>(&event), &kWhole, offsetof(Event, consumed));
     at.input = rest.subspan(size);
   }
 }

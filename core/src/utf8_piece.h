@@ -45,11 +45,6 @@ Utf8Progress ValidateInParts(Kernels kernels, Utf8State state,
 [[gnu::always_inline]] inline Utf8Progress ValidatePiece(
     Kernels kernels, Utf8State state, const TextPiece& piece) {
   if (piece.size == 0) return {0, state};
-  // A slow peer's single bytes are not worth a call to a kernel.
-  if (piece.size == 1 && state == Utf8State::kComplete && piece[0] < 0x80) {
-    if (piece.out != nullptr) piece.out[0] = piece[0];
-    return {1, state};
-  }
   // Most pieces have no cut character at either end.
   if (state == Utf8State::kComplete && piece[piece.size - 1] < 0x80 &&
       AcceptRun(kernels, piece, 0, piece.size)) {

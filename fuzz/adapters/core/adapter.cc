@@ -62,6 +62,15 @@ bool IsPiece(const Event& event) {
          !event.payload.empty();
 }
 
+constexpr size_t kMaxBatchCapacity = 8;
+
+// How many events to ask for at once. An odd room chooses ReceiveBatch(), and
+// any other gives zero, which means Receive(). The reports must be the same.
+size_t BatchCapacity(const wsfuzz_config& config) {
+  if (config.room == SIZE_MAX || config.room % 2 == 0) return 0;
+  return 1 + config.room / 2 % kMaxBatchCapacity;
+}
+
 class ConnectionAdapter {
  public:
   ConnectionAdapter(wsfuzz_host* host, const wsfuzz_config& config)
@@ -169,8 +178,10 @@ class ConnectionAdapter {
     return MaskKey(self.config_.keys + 4 * index);
   }
 
+  // Makes one call, and returns its last event.
   Event ReceiveOnce(std::span<uint8_t> read, size_t& taken,
                     std::span<uint8_t> output) {
+    if (BatchCapacity(config_) != 0) return ReceiveBatch(read, taken, output);
     const Event event =
         connection_.Receive(read.subspan(taken), output,
                             compression_ != nullptr ? compression_->inflated()
@@ -179,6 +190,26 @@ class ConnectionAdapter {
     ReportEvent(event, taken);
     ReportEffects({output.data(), event.written}, taken);
     return event;
+  }
+
+  Event ReceiveBatch(std::span<uint8_t> read, size_t& taken,
+                     std::span<uint8_t> output) {
+    // The events end with the array, so that a sanitizer sees one too many.
+    Event array[kMaxBatchCapacity];
+    const auto events = std::span(array).last(BatchCapacity(config_));
+    const Batch batch = connection_.ReceiveBatch(
+        read.subspan(taken), output, events,
+        compression_ != nullptr ? compression_->inflated() : assembler_.room());
+    size_t end = taken;
+    Event last;
+    for (const Event& event : events.first(batch.count)) {
+      end += event.consumed;
+      ReportEvent(event, end);
+      ReportEffects({output.data(), event.written}, end);
+      last = event;
+    }
+    taken += batch.consumed;
+    return last;
   }
 
   SendResult SendOnce(const wsfuzz_call& call, std::span<uint8_t> output) {

@@ -92,15 +92,21 @@ class Connection {
   // the front of `events`. Call again with what is left of the input. The two
   // calls may be mixed; this one is faster when a read holds many messages.
   //
-  // A batch is a run of messages that each lie whole in `input` as one frame,
-  // or else any one event. So an event that writes a reply, needs room or
-  // closes the connection comes alone, and the messages before it can still be
-  // answered. With an empty `events`, the call does nothing.
+  // A batch is a run of valid data frames that lie whole in `input`, as long as
+  // `events` allows, or else any one event. So an event that writes a reply,
+  // needs room or closes the connection comes alone, and the messages before it
+  // can still be answered. With an empty `events`, the call does nothing.
   //
   // `pieces` saves a copy of a frame that a read has cut: a piece of it that
   // fits may be unmasked to the front of `pieces` instead of in place. Pass
   // MessageAssembler::room(), or nothing. It must overlap no other argument,
   // and its contents may change even if no event points there.
+  //
+  //   while (!input.empty()) {
+  //     Batch batch = connection.ReceiveBatch(input, output, events);
+  //     input = input.subspan(batch.consumed);
+  //     for (const Event& event : events.first(batch.count)) Handle(event);
+  //   }
   [[nodiscard]] Batch ReceiveBatch(std::span<uint8_t> input,
                                    std::span<uint8_t> output,
                                    std::span<Event> events,
@@ -151,6 +157,13 @@ class Connection {
 
   // What the short path took, if anything. Unlike an Event, it fits registers.
   struct WholeFrame {
+    Event EventIn(std::span<uint8_t> input) const {
+      return {.type = type,
+              .ends_message = ends_message,
+              .consumed = header_size + length,
+              .payload = {input.data() + header_size, length}};
+    }
+
     EventType type = EventType::kNone;
     bool ends_message = false;
     uint32_t header_size = 0;
@@ -168,25 +181,21 @@ class Connection {
   Role role() const { return incoming_.decoder.role(); }
   Kernels kernels() const { return incoming_.decoder.kernels(); }
 
-  // Spares a call where there can be no run of whole messages.
-  bool MayStartRun(std::span<const uint8_t> input) const {
-    return incoming_.decoder.at_frame_start() &&
-           input.size() >= kMaxHeaderSize &&
-           (input[0] == kWholeText || input[0] == kWholeBinary);
-  }
-  void ReceiveOne(std::span<uint8_t> input, std::span<uint8_t> output,
-                  std::span<uint8_t> pieces, Event& event);
+  bool TakeMiddle(std::span<uint8_t> input, std::span<uint8_t> pieces,
+                  Event& event);
   // Where to unmask `piece` to. A client has nothing to unmask.
   uint8_t* PlaceFor(std::span<uint8_t> piece, std::span<uint8_t> pieces) const {
-    const bool moves = role() == Role::kServer &&
-                       piece.size() <= pieces.size() && !pieces.empty();
-    return moves ? pieces.data() : piece.data();
+    if (role() == Role::kServer && !piece.empty() &&
+        piece.size() <= pieces.size())
+      return pieces.data();
+    return piece.data();
   }
 
   // connection_receive.cc
-  Batch TakeMessageRun(std::span<uint8_t> input, std::span<Event> events);
   template <int kFirstByte>
   WholeFrame TakeWholeFrame(std::span<uint8_t> input);
+  Batch TakeWholeFrames(std::span<uint8_t> input, std::span<Event> events);
+  EventType TakeMiddleByte(uint8_t masked, uint8_t* place);
   EventType TakeMiddlePiece(std::span<uint8_t> piece, uint8_t* place);
   Event ReceiveInSteps(std::span<uint8_t> input, std::span<uint8_t> output,
                        std::span<uint8_t> pieces);
@@ -220,31 +229,8 @@ static_assert(sizeof(Connection) <= 256);
 
 [[gnu::always_inline]] inline Event Connection::Receive(
     std::span<uint8_t> input, std::span<uint8_t> output) {
-  Event event;
-  ReceiveOne(input, output, {}, event);
-  return event;
-}
-
-[[gnu::always_inline]] inline Batch Connection::ReceiveBatch(
-    std::span<uint8_t> input, std::span<uint8_t> output,
-    std::span<Event> events, std::span<uint8_t> pieces) {
-  if (events.empty()) return {};
-  if (MayStartRun(input)) {
-    const Batch run = TakeMessageRun(input, events);
-    if (run.count != 0) return run;
-  }
-  ReceiveOne(input, output, pieces, events[0]);
-  return {.count = 1, .consumed = events[0].consumed};
-}
-
-// Each path stores its own event. Copying a fresh one would stall on its
-// narrow stores.
-[[gnu::always_inline]] inline void Connection::ReceiveOne(
-    std::span<uint8_t> input, std::span<uint8_t> output,
-    std::span<uint8_t> pieces, Event& event) {
   if (state_ == State::kClosed || input.empty()) [[unlikely]] {
-    event = {.consumed = input.size()};  // S-02, S-04
-    return;
+    return {.consumed = input.size()};  // S-02, S-04
   }
   if (incoming_.decoder.at_frame_start()) [[likely]] {
     const WholeFrame frame =
@@ -252,23 +238,50 @@ static_assert(sizeof(Connection) <= 256);
         : input[0] == kWholeText ? TakeWholeFrame<kWholeText>(input)
                                  : TakeWholeFrame<kAnyByte>(input);
     if (frame.type != EventType::kNone) [[likely]] {
-      event = {.type = frame.type,
-               .ends_message = frame.ends_message,
-               .consumed = frame.header_size + frame.length,
-               .payload = {input.data() + frame.header_size, frame.length}};
-      return;
+      return frame.EventIn(input);
     }
-  } else if (input.size() < incoming_.decoder.remaining()) {
-    uint8_t* const place = PlaceFor(input, pieces);
-    const EventType type = TakeMiddlePiece(input, place);
-    if (type != EventType::kNone) [[likely]] {
-      event = {.type = type,
-               .consumed = input.size(),
-               .payload = {place, input.size()}};
-      return;
-    }
+  } else if (Event piece; TakeMiddle(input, {}, piece)) {
+    return piece;
+  }
+  // The copy lets the caller keep the short path's event in registers.
+  const Event event = ReceiveInSteps(input, output, {});
+  return Event{event};
+}
+
+[[gnu::always_inline]] inline Batch Connection::ReceiveBatch(
+    std::span<uint8_t> input, std::span<uint8_t> output,
+    std::span<Event> events, std::span<uint8_t> pieces) {
+  if (events.empty()) return {};
+  Event& event = events[0];
+  if (state_ == State::kClosed || input.empty()) [[unlikely]] {
+    event = {.consumed = input.size()};  // S-02, S-04
+    return {.count = 1, .consumed = input.size()};
+  }
+  if (incoming_.decoder.at_frame_start()) {
+    const Batch batch = TakeWholeFrames(input, events);
+    if (batch.count != 0) return batch;
+  } else if (TakeMiddle(input, pieces, event)) {
+    return {.count = 1, .consumed = input.size()};
   }
   event = ReceiveInSteps(input, output, pieces);
+  return {.count = 1, .consumed = event.consumed};
+}
+
+// The short path inside a frame: valid data that stops short of the frame's end
+// needs no reply either.
+[[gnu::always_inline]] inline bool Connection::TakeMiddle(
+    std::span<uint8_t> input, std::span<uint8_t> pieces, Event& event) {
+  const FrameDecoder& decoder = incoming_.decoder;
+  if (input.size() >= decoder.remaining() ||
+      IsControl(decoder.header().opcode)) {
+    return false;
+  }
+  uint8_t* const place = PlaceFor(input, pieces);
+  const EventType type = input.size() == 1 ? TakeMiddleByte(input[0], place)
+                                           : TakeMiddlePiece(input, place);
+  event = {
+      .type = type, .consumed = input.size(), .payload = {place, input.size()}};
+  return type != EventType::kNone;
 }
 
 }  // namespace wsfuzz::core

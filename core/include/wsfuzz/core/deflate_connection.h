@@ -48,6 +48,13 @@ class DeflateConnection {
                               std::span<uint8_t> output,
                               std::span<uint8_t> inflated);
 
+  // A piece of a compressed message comes alone. If no compression was agreed,
+  // `inflated` serves as Connection's `pieces`.
+  [[nodiscard]] Batch ReceiveBatch(std::span<uint8_t> input,
+                                   std::span<uint8_t> output,
+                                   std::span<Event> events,
+                                   std::span<uint8_t> inflated);
+
   Event EndTransport() { return connection_.EndTransport(); }
 
   // `compress` counts only for a message's first frame. Send secrets with kNo,

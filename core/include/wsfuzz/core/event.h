@@ -32,8 +32,9 @@ struct Event {
 
   // How many bytes of the input were taken. The last of them caused the event.
   size_t consumed = 0;
-  // Unmasked. A message's piece is part of the input. A control frame's payload
-  // lies in the connection, and lasts until its next Receive().
+  // Unmasked. A message's piece is part of the input, or of the `pieces` of
+  // ReceiveBatch(). A control frame's payload lies in the connection, and lasts
+  // until its next Receive().
   std::span<const uint8_t> payload = {};
 
   // How many bytes of reply are at the front of the output: none, or one frame.
