@@ -1,0 +1,2 @@
+room 3
+recv binary "a"*17

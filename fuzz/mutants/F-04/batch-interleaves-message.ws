@@ -1,0 +1,3 @@
+room 3
+recv text more "a"
+recv binary "b"*16

@@ -1,0 +1,2 @@
+room 3
+recv text "a"*20 ff
