@@ -14,7 +14,7 @@ using Buffer = std::vector<uint8_t>;
 
 Buffer ToBuffer(std::string_view bytes) { return {bytes.begin(), bytes.end()}; }
 
-auto Fields(const Event& event) {
+auto Contents(const Event& event) {
   return std::tuple(event.type, event.ends_message, event.rule, event.code,
                     event.consumed, Copy(event.payload), event.written,
                     event.room_needed);
@@ -102,9 +102,9 @@ void ExpectSameEvents(std::string_view read, Endpoint& batched,
 
     const size_t end = taken + batch.consumed;
     for (const Event& event : std::span(events).first(batch.count)) {
-      ASSERT_EQ(Fields(event),
-                Fields(single->Receive(std::span(single_input).subspan(taken),
-                                       single_output, single_pieces)));
+      ASSERT_EQ(Contents(event),
+                Contents(single->Receive(std::span(single_input).subspan(taken),
+                                         single_output, single_pieces)));
       ASSERT_TRUE(batch.count == 1 || event.type == EventType::kText ||
                   event.type == EventType::kBinary);
       taken += event.consumed;
@@ -175,7 +175,7 @@ TEST_P(BatchTest, NoRoomForEventsOrNoInputDoesNothing) {
   EXPECT_EQ(Copy(input), In(0x81, "a"));
 
   EXPECT_EQ(connection_.ReceiveBatch({}, output_, events_).count, 1U);
-  EXPECT_EQ(Fields(events_[0]), Fields({}));
+  EXPECT_EQ(Contents(events_[0]), Contents({}));
 }
 
 TEST_P(BatchTest, ServerUnmasksACutFrameIntoTheAssembler) {

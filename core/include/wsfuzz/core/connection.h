@@ -186,8 +186,9 @@ class Connection {
   // Where to unmask `piece` to. A client has nothing to unmask.
   uint8_t* PlaceFor(std::span<uint8_t> piece, std::span<uint8_t> pieces) const {
     if (role() == Role::kServer && !piece.empty() &&
-        piece.size() <= pieces.size())
+        piece.size() <= pieces.size()) {
       return pieces.data();
+    }
     return piece.data();
   }
 
