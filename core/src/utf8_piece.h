@@ -15,7 +15,8 @@
 
 namespace wsfuzz::core {
 
-// A piece of text under `key`. `out` is `in`, to unmask it, or null.
+// A piece of text under `key`. It is unmasked to `out`, unless that is null.
+// `out` is `in` or does not overlap it.
 struct TextPiece {
   uint8_t operator[](size_t index) const { return in[index] ^ key[index]; }
 
