@@ -1,3 +1,34 @@
+# Makes wsfuzz_LAYER_fast, which the fuzzers and the player link. It is the layer
+# without ASan and UBSan, which are there for the code under test. MSan needs
+# all code instrumented, and OSS-Fuzz gives its flags to all.
+function(wsfuzz_add_fast_layer layer sources uses)
+  set(tested wsfuzz_${layer})
+  set(fast ${tested}_fast)
+  if(NOT WSFUZZ_SANITIZERS MATCHES address)
+    add_library(${fast} ALIAS ${tested})
+    return()
+  endif()
+  add_library(${fast} STATIC EXCLUDE_FROM_ALL ${sources})
+  foreach(used IN LISTS uses)
+    if(TARGET ${used}_fast)
+      string(APPEND used _fast)
+    endif()
+    target_link_libraries(${fast} PUBLIC ${used})
+  endforeach()
+  target_include_directories(${fast} PUBLIC
+    $<TARGET_PROPERTY:${tested},INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${fast}
+    PUBLIC $<TARGET_PROPERTY:${tested},INTERFACE_COMPILE_DEFINITIONS>
+    PRIVATE $<TARGET_PROPERTY:${tested},COMPILE_DEFINITIONS> WSFUZZ_LINKS_ASAN)
+  target_link_options(${fast} INTERFACE
+    $<TARGET_PROPERTY:${tested},INTERFACE_LINK_OPTIONS>)
+  # A sanitizer's report has to find its way through these frames.
+  target_compile_options(${fast} PRIVATE
+    -fno-omit-frame-pointer -gline-tables-only)
+  set_target_properties(${fast} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  wsfuzz_compile_together(${fast})
+endfunction()
+
 # Makes the library wsfuzz_LAYER of a folder's sources, less those of programs,
 # and the program LAYER_test of those in its tests/.
 function(wsfuzz_add_layer layer)
@@ -10,11 +41,12 @@ function(wsfuzz_add_layer layer)
   file(GLOB folders deflate handshake library tests)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
-  add_library(wsfuzz_${layer} STATIC ${sources})
+  add_library(wsfuzz_${layer} STATIC EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(wsfuzz_${layer}
     PUBLIC ${arg_USES} PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
   set_target_properties(wsfuzz_${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   wsfuzz_compile_together(wsfuzz_${layer})
+  wsfuzz_add_fast_layer(${layer} "${sources}" "${arg_USES}")
   if(WSFUZZ_BUILD_FUZZERS AND WSFUZZ_BUILD_TESTS)
     wsfuzz_add_test(${layer}_test SOURCES ${tests}
                     LIBRARIES wsfuzz_${layer} ${arg_TESTS_USE})

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "fuzz/base/sanitizers.h"
 #include "fuzz/base/strings.h"
 #include "fuzz/protocol/catalogue.h"
 
@@ -101,7 +102,7 @@ std::string MistakeInBuild(std::string_view contents) {
   if (names("libasan.so")) {
     return "was built with GCC's AddressSanitizer, but needs clang's";
   }
-  if (names("__asan_init") && !__has_feature(address_sanitizer)) {
+  if (names("__asan_init") && !WSFUZZ_HAS_ASAN) {
     return "was built with AddressSanitizer, but this program was not";
   }
   if (names("__msan_init") != __has_feature(memory_sanitizer)) {

@@ -1,12 +1,10 @@
 #include "fuzz/executors/exact_buffer.h"
 
-// The command's own player is built without the sanitizers' package.
-#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
+#include "fuzz/base/sanitizers.h"
+
+#if WSFUZZ_HAS_HEAP_HOOKS
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/msan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(address, size)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
 #include <array>
@@ -17,6 +15,14 @@
 
 namespace wsfuzz {
 namespace {
+
+#if WSFUZZ_HAS_ASAN
+void Poison(const void* memory, size_t size) { __asan_poison_memory_region(memory, size); }
+void Unpoison(const void* memory, size_t size) { __asan_unpoison_memory_region(memory, size); }
+#else
+void Poison(const void* /*memory*/, size_t /*size*/) {}
+void Unpoison(const void* /*memory*/, size_t /*size*/) {}
+#endif
 
 constexpr std::align_val_t kBoundary{kAlignments};
 // What a fresh buffer holds, so that reading it unwritten is repeatable.
@@ -55,8 +61,8 @@ ExactBuffer::ExactBuffer(size_t size, size_t alignment)
     block_ = static_cast<uint8_t*>(operator new(total, kBoundary));
   }
   // The allocator rounds an empty block up to one byte.
-  ASAN_POISON_MEMORY_REGION(block_, size == 0 ? alignment + 1 : alignment);
-  ASAN_UNPOISON_MEMORY_REGION(data(), size);
+  Poison(block_, size == 0 ? alignment + 1 : alignment);
+  Unpoison(data(), size);
   if (total >= kSmallBlock) return;
   std::memset(data(), kUnwritten, size);
 #if __has_feature(memory_sanitizer)
@@ -71,7 +77,7 @@ ExactBuffer::~ExactBuffer() {
     operator delete(block_, kBoundary);
     return;
   }
-  ASAN_POISON_MEMORY_REGION(block_, total);
+  Poison(block_, total);
 #if __has_feature(memory_sanitizer)
   __msan_allocated_memory(block_, total);
 #endif

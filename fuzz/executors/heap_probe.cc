@@ -3,11 +3,13 @@
 #include <cerrno>
 #include <cstddef>
 
+#include "fuzz/base/sanitizers.h"
+
 namespace {
 thread_local uint64_t allocation_count = 0;
 }  // namespace
 
-#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
+#if WSFUZZ_HAS_HEAP_HOOKS
 
 #include <sanitizer/allocator_interface.h>
 

@@ -1,11 +1,9 @@
 #include "fuzz/executors/meter.h"
 
-// The command's own player is built without the sanitizers' package.
-#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
+#include "fuzz/base/sanitizers.h"
+
+#if WSFUZZ_HAS_HEAP_HOOKS
 #include <sanitizer/allocator_interface.h>
-#define WSFUZZ_HAS_HEAP_HOOKS 1
-#else
-#define WSFUZZ_HAS_HEAP_HOOKS 0
 #endif
 
 #include <cstring>
@@ -221,5 +219,4 @@ WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_cmp4(uint32_t a, uint32_t b) {
 // NOLINTEND(bugprone-reserved-identifier)
 #endif
 
-#undef WSFUZZ_HAS_HEAP_HOOKS
 #undef WSFUZZ_HOOK

@@ -1,12 +1,15 @@
-wsfuzz_add_layer(harness PROGRAMS engine_features.cc entry.cc player.cc
-  USES wsfuzz_executors wsfuzz_ipc wsfuzz_core_adapter ${CMAKE_DL_LIBS}
-  TESTS_USE wsfuzz_minimizer wsfuzz_mutator wsfuzz_test_support GTest::gmock)
+set(model)
 if(WSFUZZ_BUILD_FUZZERS AND WSFUZZ_MODEL)
-  target_link_libraries(wsfuzz_harness PUBLIC wsfuzz_model)
+  set(model wsfuzz_model)
+endif()
+wsfuzz_add_layer(harness PROGRAMS engine_features.cc entry.cc player.cc
+  USES wsfuzz_executors wsfuzz_ipc wsfuzz_core_adapter ${CMAKE_DL_LIBS} ${model}
+  TESTS_USE wsfuzz_minimizer wsfuzz_mutator wsfuzz_test_support GTest::gmock)
+if(model)
   target_compile_definitions(wsfuzz_harness PUBLIC WSFUZZ_WITH_MODEL=1)
 endif()
 
-set(program_libraries wsfuzz_harness wsfuzz_warnings wsfuzz_sanitizers)
+set(program_libraries wsfuzz_harness_fast wsfuzz_warnings wsfuzz_sanitizers)
 add_executable(wsfuzz_player player.cc)
 target_link_libraries(wsfuzz_player PRIVATE ${program_libraries})
 if(NOT WSFUZZ_BUILD_FUZZERS)
@@ -19,7 +22,7 @@ endif()
 
 add_library(wsfuzz_engine STATIC engine_features.cc)
 target_link_libraries(wsfuzz_engine PUBLIC
-  ${program_libraries} wsfuzz_mutator ${WSFUZZ_ENGINE_LIBRARIES})
+  ${program_libraries} wsfuzz_mutator_fast ${WSFUZZ_ENGINE_LIBRARIES})
 
 # Each target has a dictionary. entry.cc compiles only for a name in the table.
 set(dictionaries ${PROJECT_SOURCE_DIR}/dictionaries)

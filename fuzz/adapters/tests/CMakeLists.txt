@@ -14,7 +14,7 @@ add_custom_target(peer_tests COMMENT "Built the peers' tests")
 add_dependencies(peer_tests
   peer_wslay peer_beast peer_websocketpp peer_libwebsockets)
 wsfuzz_add_peer_test(peers_test peers_test.cc
-  wsfuzz_harness wsfuzz_suite wsfuzz_sanitizers)
+  wsfuzz_harness_fast wsfuzz_suite_fast wsfuzz_sanitizers)
 target_compile_definitions(peers_test PRIVATE
   WSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   WSFUZZ_ADAPTERS="${CMAKE_BINARY_DIR}/adapters")

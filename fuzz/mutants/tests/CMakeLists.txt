@@ -1,6 +1,6 @@
 add_library(wsfuzz_library_mutants STATIC library_mutants.cc)
 target_link_libraries(wsfuzz_library_mutants
-  PUBLIC wsfuzz_harness wsfuzz_mutator
+  PUBLIC wsfuzz_harness_fast wsfuzz_mutator_fast
   PRIVATE wsfuzz_warnings wsfuzz_sanitizers)
 target_compile_options(wsfuzz_library_mutants PRIVATE -O0)
 target_compile_definitions(wsfuzz_library_mutants PUBLIC
@@ -31,4 +31,4 @@ set_tests_properties(agreement_test PROPERTIES LABELS oracle)
 # For by_url_test.
 add_executable(mutant_echo EXCLUDE_FROM_ALL echo.cc)
 target_link_libraries(mutant_echo PRIVATE
-  wsfuzz_harness wsfuzz_warnings wsfuzz_sanitizers)
+  wsfuzz_harness_fast wsfuzz_warnings wsfuzz_sanitizers)
