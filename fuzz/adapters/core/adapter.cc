@@ -64,11 +64,13 @@ bool IsPiece(const Event& event) {
 
 constexpr size_t kMaxBatchCapacity = 8;
 
-// How many events to ask for at once. An odd room chooses ReceiveBatch(), and
-// any other gives zero, which means Receive(). The reports must be the same.
+// How many events to ask of ReceiveBatch(), or zero to call Receive(). The
+// reports must be the same, so any number may choose: the room if the scenario
+// sets one, or else the size of its traffic. An odd one chooses batches.
 size_t BatchCapacity(const wsfuzz_config& config) {
-  if (config.room == SIZE_MAX || config.room % 2 == 0) return 0;
-  return 1 + config.room / 2 % kMaxBatchCapacity;
+  const size_t number =
+      config.room != SIZE_MAX ? config.room : config.most_received;
+  return number % 2 == 0 ? 0 : 1 + number / 2 % kMaxBatchCapacity;
 }
 
 class ConnectionAdapter {
