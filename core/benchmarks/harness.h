@@ -108,8 +108,21 @@ class Harness {
               response.last(accept.text.size() + 4).begin());
   }
 
-  alignas(64) uint8_t input_[kReadSize] = {};
+  // On Zen 3, memcpy() is over ten times slower if its target lies a few bytes
+  // past its source, modulo a page. So reads go half a page from the wire, not
+  // wherever the heap puts them.
+  uint8_t* PlaceInput() {
+    const uintptr_t distance =
+        reinterpret_cast<uintptr_t>(workload_.wire.data()) + kPageSize / 2 -
+        reinterpret_cast<uintptr_t>(storage_);
+    return storage_ + distance % kPageSize / 64 * 64;
+  }
+
+  static constexpr size_t kPageSize = 4096;
+
+  alignas(64) uint8_t storage_[kReadSize + kPageSize] = {};
   const Workload& workload_;
+  uint8_t* input_ = PlaceInput();
   std::vector<uint8_t> output_;
   size_t read_ = 0;
   size_t written_ = 0;
