@@ -25,6 +25,8 @@ function(wsfuzz_add_fast_layer layer sources uses)
   # A sanitizer's report has to find its way through these frames.
   target_compile_options(${fast} PRIVATE
     -fno-omit-frame-pointer -gline-tables-only)
+  target_compile_options(${fast} PRIVATE -fsized-deallocation
+    --include=fuzz/base/plain_memory.h)
   set_target_properties(${fast} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   wsfuzz_compile_together(${fast})
 endfunction()

@@ -19,8 +19,12 @@ foreach(part wsfuzz_model_code wsfuzz_model_shim)
   set_target_properties(${part} PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endforeach()
-target_compile_options(wsfuzz_model_code PRIVATE
-  -w -ffunction-sections ${WSFUZZ_MODEL_COVERAGE_FLAGS})
+target_compile_options(wsfuzz_model_code PRIVATE -w -ffunction-sections)
+# Only the rules guide an engine. The rest just moves bytes to and from them.
+set(rules ${lean_c_files})
+list(FILTER rules INCLUDE REGEX "/Wsfuzz/Spec/")
+set_source_files_properties(${rules} PROPERTIES
+  COMPILE_OPTIONS "${WSFUZZ_MODEL_COVERAGE_FLAGS}")
 
 # One object with one global symbol, so that the runtime's C++ library and the
 # program's never meet. shim/ defines what is wrapped.
@@ -35,7 +39,7 @@ add_custom_command(
   COMMAND "${WSFUZZ_GNU_LD}" -r --force-group-allocation --gc-sections
           --strip-debug -u wsfuzz_get_model -T "${script}"
           --wrap=malloc --wrap=free --wrap=realloc
-          --wrap=initialize_libuv --wrap=uv_strerror
+          --wrap=initialize_libuv --wrap=uv_strerror --wrap=lean_inc_heartbeat
           --wrap=_ZN4lean25initialize_stack_overflowEv
           -o "${joined}" ${parts} --start-group ${lean_libraries} --end-group
   # objcopy leaves GNU unique symbols global unless they are made weak first,

@@ -11,6 +11,11 @@ endif()
 target_compile_options(wsfuzz_core PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 target_compile_options(wsfuzz_zlib PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
 target_compile_options(wsfuzz_core_adapter PRIVATE ${WSFUZZ_COVERAGE_FLAGS})
+# Its comparisons are with nothing of the input, and so give no hints.
+if(WSFUZZ_COVERAGE_FLAGS AND NOT WSFUZZ_SOURCE_COVERAGE)
+  target_compile_options(wsfuzz_core_adapter PRIVATE
+    -fno-sanitize-coverage=trace-cmp)
+endif()
 
 # No peer is built unless it is asked for, so its library need not be installed
 # until then.

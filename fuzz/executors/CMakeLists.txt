@@ -6,6 +6,16 @@ target_compile_definitions(wsfuzz_executors PUBLIC
 # See the end of meter.cc. Another project's engine brings its own hooks.
 if(NOT WSFUZZ_LIB_FUZZING_ENGINE)
   target_compile_definitions(wsfuzz_executors PRIVATE WSFUZZ_WRAPS_COMPARISONS)
-  target_link_options(wsfuzz_executors INTERFACE
-    LINKER:--wrap=__sanitizer_cov_trace_cmp4,--wrap=__sanitizer_cov_trace_cmp8)
+  foreach(hook cmp4 cmp8 const_cmp1 const_cmp8)
+    target_link_options(wsfuzz_executors INTERFACE
+      LINKER:--wrap=__sanitizer_cov_trace_${hook})
+  endforeach()
+endif()
+# The meter copies on behalf of the code under test, which ASan must check.
+set_source_files_properties(meter.cc PROPERTIES
+  COMPILE_DEFINITIONS WSFUZZ_KEEPS_INTERCEPTORS SKIP_UNITY_BUILD_INCLUSION ON)
+# See harness_heap.cc.
+if(WSFUZZ_SANITIZERS MATCHES address)
+  target_link_options(wsfuzz_executors_fast INTERFACE
+    LINKER:--wrap=_Znwm,--wrap=_ZdlPvm)
 endif()

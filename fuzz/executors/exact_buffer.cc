@@ -11,18 +11,40 @@
 #include <cstring>
 #include <new>
 
+#include "fuzz/executors/block_cache.h"
 #include "fuzz/scenario/settings.h"
 
 namespace wsfuzz {
 namespace {
 
-#if WSFUZZ_HAS_ASAN
-void Poison(const void* memory, size_t size) { __asan_poison_memory_region(memory, size); }
-void Unpoison(const void* memory, size_t size) { __asan_unpoison_memory_region(memory, size); }
-#else
-void Poison(const void* /*memory*/, size_t /*size*/) {}
-void Unpoison(const void* /*memory*/, size_t /*size*/) {}
+// Lets the code under test touch only [start, end) of a block of `size` bytes.
+void Expose([[maybe_unused]] const uint8_t* block, [[maybe_unused]] size_t size,
+            [[maybe_unused]] size_t start, [[maybe_unused]] size_t end) {
+#ifdef WSFUZZ_LINKS_ASAN
+  // ASan's functions take longer than a short read does, so this writes its
+  // shadow itself. A byte there says how many of eight may be touched.
+  constexpr uint8_t kPoisonedByUser = 0xf7;
+  static const size_t kShadowOffset = [] {
+    size_t scale = 0;
+    size_t offset = 0;
+    __asan_get_shadow_mapping(&scale, &offset);
+    return offset;
+  }();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  auto* shadow = reinterpret_cast<uint8_t*>(
+      reinterpret_cast<uintptr_t>(block) / 8 + kShadowOffset);
+  if (start == end) {
+    std::memset(shadow, kPoisonedByUser, (size + 7) / 8);
+    return;
+  }
+  if (start >= 8) std::memset(shadow, kPoisonedByUser, start / 8);
+  if (end / 8 > start / 8) std::memset(shadow + start / 8, 0, end / 8 - start / 8);
+  if (end % 8 != 0) shadow[end / 8] = static_cast<uint8_t>(end % 8);
+#elif WSFUZZ_HAS_ASAN
+  __asan_poison_memory_region(block, start == end ? size : start);
+  __asan_unpoison_memory_region(block + start, end - start);
 #endif
+}
 
 constexpr std::align_val_t kBoundary{kAlignments};
 // What a fresh buffer holds, so that reading it unwritten is repeatable.
@@ -38,31 +60,22 @@ struct RetiredBlock {
 };
 std::array<RetiredBlock, 256> retired_blocks;
 size_t oldest_retired = 0;
+size_t retired_bytes = 0;
 
-// Then it is free to be used again, for its size.
-struct IdleBlocks {
-  size_t count = 0;
-  std::array<uint8_t*, 127> memory{};
-};
-std::array<IdleBlocks, kSmallBlock> idle_blocks;
+void FreeExactBlock(void* block) { operator delete(block, kBoundary); }
 
-size_t pooled_bytes = 0;
+// Then it is free to be used again.
+using IdleBlocks = BlockCache<kSmallBlock, FreeExactBlock>;
+constinit IdleBlocks idle_blocks;
 
 }  // namespace
 
 ExactBuffer::ExactBuffer(size_t size, size_t alignment)
     : block_(nullptr), alignment_(alignment), size_(size) {
   const size_t total = alignment + size;
-  if (total < kSmallBlock && idle_blocks[total].count > 0) {
-    IdleBlocks& idle = idle_blocks[total];
-    block_ = idle.memory[--idle.count];
-    pooled_bytes -= std::max<size_t>(total, 1);
-  } else {
-    block_ = static_cast<uint8_t*>(operator new(total, kBoundary));
-  }
-  // The allocator rounds an empty block up to one byte.
-  Poison(block_, size == 0 ? alignment + 1 : alignment);
-  Unpoison(data(), size);
+  void* block = idle_blocks.Take(total);
+  block_ = static_cast<uint8_t*>(block ? block : operator new(total, kBoundary));
+  Expose(block_, IdleBlocks::HeapBytes(total), alignment, total);
   if (total >= kSmallBlock) return;
   std::memset(data(), kUnwritten, size);
 #if __has_feature(memory_sanitizer)
@@ -74,27 +87,22 @@ ExactBuffer::~ExactBuffer() {
   if (!block_) return;
   const size_t total = alignment_ + size_;
   if (total >= kSmallBlock) {
-    operator delete(block_, kBoundary);
+    FreeExactBlock(block_);
     return;
   }
-  Poison(block_, total);
+  Expose(block_, total, 0, 0);
 #if __has_feature(memory_sanitizer)
   __msan_allocated_memory(block_, total);
 #endif
-  pooled_bytes += std::max<size_t>(total, 1);
+  retired_bytes += IdleBlocks::HeapBytes(total);
   const auto [memory, size] =
       std::exchange(retired_blocks[oldest_retired], {block_, total});
   oldest_retired = (oldest_retired + 1) % retired_blocks.size();
   if (!memory) return;
-  IdleBlocks& idle = idle_blocks[size];
-  if (idle.count < idle.memory.size()) {
-    idle.memory[idle.count++] = memory;
-  } else {
-    pooled_bytes -= std::max<size_t>(size, 1);
-    operator delete(memory, kBoundary);
-  }
+  retired_bytes -= IdleBlocks::HeapBytes(size);
+  idle_blocks.Give(memory, size);
 }
 
-size_t ExactBuffer::PooledBytes() { return pooled_bytes; }
+size_t ExactBuffer::PooledBytes() { return retired_bytes + idle_blocks.bytes(); }
 
 }  // namespace wsfuzz

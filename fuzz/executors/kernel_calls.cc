@@ -7,6 +7,7 @@
 #include "fuzz/executors/exact_buffer.h"
 #include "fuzz/executors/heap_probe.h"
 #include "fuzz/executors/in_process.h"
+#include "fuzz/executors/meter.h"
 
 namespace wsfuzz {
 namespace {
@@ -33,7 +34,10 @@ void ForEachPiece(ByteView bytes, std::span<const Reads> reads,
 template <typename Function>
 void Watch(Trace& trace, Moment at, Function call) {
   const uint64_t before = AllocationCount();
-  call();
+  {
+    const Meter::Scope scope(Meter::Scope::kUnderTest);
+    call();
+  }
   if (AllocationCount() != before && !trace.allocated) trace.allocated = at;
 }
 

@@ -26,6 +26,7 @@ constexpr uint64_t kMostNotedSize = 16 << 20;
 // Those of the latest meter, and the same only while the code under test runs.
 [[gnu::tls_model("initial-exec")]] thread_local Meter::Readings* metered;
 [[gnu::tls_model("initial-exec")]] thread_local Meter::Readings* counting;
+[[gnu::tls_model("initial-exec")]] thread_local bool is_hushed;
 
 WSFUZZ_HOOK void SampleStack() {
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
@@ -170,12 +171,19 @@ WSFUZZ_HOOK void CountFree(const volatile void* memory) {
 
 }  // namespace
 
-Meter::Scope::Scope(Code code) : outer_(counting) {
+Meter::Scope::Scope(Code code) : outer_(counting), outer_code_(std::exchange(code_now, code)) {
   if (counting) SampleStack();
   counting = code == kUnderTest ? metered : nullptr;
 }
 
-Meter::Scope::~Scope() { counting = outer_; }
+Meter::Scope::~Scope() {
+ counting = outer_;
+ code_now = outer_code_;
+}
+
+Meter::Hush::Hush() : outer_(std::exchange(is_hushed, true)) {}
+
+Meter::Hush::~Hush() { is_hushed = outer_; }
 
 Meter::Meter(uint64_t input_size)
     : readings_{.stack_base =
@@ -200,20 +208,30 @@ bool Meter::SeesHeap() { return WSFUZZ_HAS_HEAP_HOOKS != 0; }
 
 #ifdef WSFUZZ_WRAPS_COMPARISONS
 // The core is linked in and has no offset table, so the linker's --wrap sends
-// its comparisons of sizes here.
+// its commonest comparisons here.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::weak]] void __real___sanitizer_cov_trace_cmp8(uint64_t a, uint64_t b);
 [[gnu::weak]] void __real___sanitizer_cov_trace_cmp4(uint32_t a, uint32_t b);
+[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp8(uint64_t a, uint64_t b);
+[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp1(uint8_t a, uint8_t b);
 
 WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_cmp8(uint64_t a, uint64_t b) {
   if (wsfuzz::counting) return wsfuzz::CountComparison(a, b);
-  __real___sanitizer_cov_trace_cmp8(a, b);
+  if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_cmp8(a, b);
+}
+
+WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_const_cmp8(uint64_t a, uint64_t b) {
+  if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_const_cmp8(a, b);
+}
+
+WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_const_cmp1(uint8_t a, uint8_t b) {
+  if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_const_cmp1(a, b);
 }
 
 WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_cmp4(uint32_t a, uint32_t b) {
   if (wsfuzz::counting) return wsfuzz::CountComparison(a, b);
-  __real___sanitizer_cov_trace_cmp4(a, b);
+  if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_cmp4(a, b);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)

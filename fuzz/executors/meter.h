@@ -36,8 +36,26 @@ class Meter {
     Scope& operator=(const Scope&) = delete;
     ~Scope();
 
+    static bool IsUnderTest() { return code_now == kUnderTest; }
+
    private:
+    [[gnu::tls_model("initial-exec")]] static inline thread_local Code code_now = kHarness;
+
     Readings* outer_;
+    Code outer_code_;
+  };
+
+  // Keeps the linked core's comparisons from the engine until its end. Other
+  // cuts of the same bytes give it no new hints.
+  class Hush {
+   public:
+    Hush();
+    Hush(const Hush&) = delete;
+    Hush& operator=(const Hush&) = delete;
+    ~Hush();
+
+   private:
+    bool outer_;
   };
 
   // Given the size of all the input, it also collects sizes().

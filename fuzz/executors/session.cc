@@ -12,6 +12,9 @@
 #include "fuzz/executors/heap_probe.h"
 #include "fuzz/executors/meter.h"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" void __asan_loadN(const void* data, size_t size);
+
 namespace wsfuzz {
 namespace {
 
@@ -246,6 +249,10 @@ void Session::Check(const wsfuzz_event* event) const {
         stderr);
     std::abort();
   }
+#ifdef WSFUZZ_LINKS_ASAN
+  // ASan does not see our own reads of the data.
+  if (event->size != 0) __asan_loadN(event->data, event->size);
+#endif
 }
 
 void Session::Note(const wsfuzz_event& event) {

@@ -139,6 +139,7 @@ class CostProbe {
 
 CostReport ProbeCosts(const Configuration& config, const Script& script,
                       bool skips_known) {
+  const Meter::Hush hush;
   CostReport report;
   for (const Repetition& repetition : RepetitionsOf(script)) {
     CostProbe(config, script, repetition, Delivery::kReadByRead, skips_known)

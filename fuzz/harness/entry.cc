@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "fuzz/executors/harness_heap.h"
 #include "fuzz/harness/harness.h"
 #include "fuzz/harness/protocol_coverage.h"
 #include "fuzz/mutator/mutator.h"
@@ -23,6 +24,7 @@ constexpr wsfuzz::Target kTarget =
 
 std::optional<wsfuzz::Harness> harness;
 uint64_t mutation_count = 0;
+wsfuzz::Mix mix;
 
 size_t MutateBytes(uint8_t* data, size_t size, size_t max_size) {
   size = LLVMFuzzerMutate(data, size, max_size);
@@ -42,7 +44,9 @@ size_t CopyOut(const wsfuzz::Bytes& bytes, uint8_t* out) {
 
 // An adapter loaded any later than this would give no coverage.
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  wsfuzz::ReuseHarnessBlocks();
   harness.emplace(kTarget, wsfuzz::HitFeature);
+  if (harness->is_exact()) mix = wsfuzz::kMixForCore;
   return 0;
 }
 
@@ -63,7 +67,8 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
                                 LLVMFuzzerMutate ? MutateBytes : nullptr,
                                 {harness->learnt_sizes(), mutation_count,
                                  harness->Has(wsfuzz::Capability::kHandshake),
-                                 harness->Has(wsfuzz::Capability::kDeflate)}),
+                                 harness->Has(wsfuzz::Capability::kDeflate),
+ mix}),
                  data);
 }
 
@@ -76,6 +81,6 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first,
   wsfuzz::Random random(seed);
   if (!harness->mutates_structure() || !random.OneIn(6)) return 0;
   return CopyOut(wsfuzz::CrossOver({first, first_size}, {second, second_size},
-                                   kTarget, max_size, random),
-                 out);
+                                   kTarget, max_size, random, mix),
+ out);
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "fuzz/executors/meter.h"
 #include "fuzz/monitors/monitors.h"
 #include "fuzz/monitors/variants.h"
 #include "fuzz/scenario/bulk.h"
@@ -23,6 +24,7 @@ void ExamineReceiver(const Executor& executor, const Side& side,
   std::vector<Variant> recuts;
   std::optional<Trace> without_controls;
   if (examiner != Examiner::kPair && !(hit_feature && IsHeavy(script))) {
+    const Meter::Hush hush;
     for (const Recut& recut : RecutsOf(script, parse, /*many=*/is_decoder)) {
       recuts.push_back({recut.how, executor.Play(script, recut.reads)});
     }

@@ -29,6 +29,7 @@ class Harness {
   bool affords_large_inputs() const {
     return config_.impl->profile().Has(Capability::kInProcess);
   }
+  bool is_exact() const { return config_.impl->profile().is_exact; }
   std::span<const uint64_t> learnt_sizes() const { return learnt_.sizes(); }
 
   // Aborts on a finding that is neither known nor waived.

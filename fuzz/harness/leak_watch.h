@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "fuzz/executors/exact_buffer.h"
+#include "fuzz/executors/harness_heap.h"
 #include "fuzz/harness/configuration.h"
 
 // Absent from a build without the sanitizer.
@@ -53,7 +54,7 @@ class LeakWatch {
 
   size_t HeapBytes() const {
     return is_on_ ? __sanitizer_get_current_allocated_bytes() -
-                        ExactBuffer::PooledBytes()
+                        ExactBuffer::PooledBytes() - IdleHarnessBytes()
                   : 0;
   }
 

@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "fuzz/base/random.h"
+#include "fuzz/mutator/mix.h"
 #include "fuzz/scenario/scenario.h"
 
 namespace wsfuzz {
@@ -36,6 +37,7 @@ struct Experience {
   uint64_t mutation_count = 0;
   bool plays_handshake = true;  // False if the code under test has none.
   bool compresses = true;       // Likewise.
+  Mix mix;
 };
 
 struct MutationContext {

@@ -15,11 +15,11 @@ namespace wsfuzz {
 // Each result has at most `max_size` bytes. Without `mutate_bytes`, mutating
 // the input's bytes is left to the engine.
 Bytes Mutate(ByteView input, Target target, size_t max_size, Random& random,
-             ByteMutator mutate_bytes, const Experience& experience = {});
+             ByteMutator mutate_bytes, Experience experience = {});
 
 // The start of one scenario, then steps of the other.
 Bytes CrossOver(ByteView first, ByteView second, Target target, size_t max_size,
-                Random& random);
+                Random& random, const Mix& mix = {});
 
 }  // namespace wsfuzz
 

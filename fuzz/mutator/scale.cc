@@ -12,8 +12,6 @@ namespace {
 
 constexpr uint64_t kWarmUpMutations = 1000;
 constexpr size_t kAtScaleOneIn = 16;
-// A scenario that costs more, in bytes, is taken in proportion less often.
-constexpr uint64_t kAlwaysAffordable = 192 << 10;
 
 // Segments and packets of Ethernet, PPPoE, IPv4, IPv6, jumbo frames, UDP and
 // loopback; records of TLS; a socket's default buffer on Linux.
@@ -209,7 +207,7 @@ std::optional<Scenario> MaybeGenerateAtScale(Target target,
     scenario.steps.assign(earlier.begin(), earlier.end());
   }
   const uint64_t cost = ScaleBuilder(context).Build();
-  if (random.Next() % (cost + 1) >= kAlwaysAffordable ||
+  if (random.Next() % (cost + 1) >= experience.mix.affordable_at_scale ||
       !FitsEngineForm(scenario)) {
     return std::nullopt;
   }

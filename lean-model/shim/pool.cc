@@ -10,6 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <new>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): ld's --wrap fixes the names.
 extern "C" {
@@ -21,60 +23,87 @@ void* __real_realloc(void* memory, size_t size);
 namespace {
 
 constexpr size_t kGrain = alignof(std::max_align_t);
-constexpr size_t kLargestBlock = 128;
+constexpr size_t kLargestBlock = 1024;
 // A page holds blocks of one size. Untouched pages cost only addresses.
-constexpr size_t kPageSize = size_t{1} << 16;
-constexpr size_t kPages = size_t{1} << 17;
+constexpr size_t kPageSize = size_t{1} << 14;
+constexpr size_t kPages = size_t{1} << 19;
 
+// Each size is served from one page until that is full. A full page comes back
+// only when it is empty again, so the cells of a new list lie in a row, however
+// the last ones were freed.
 class Pool {
  public:
   // Null if the pool has nothing of this size.
-  void* Take(size_t size) {
+  [[gnu::always_inline]] void* Take(size_t size) {
     if (size == 0 || size > kLargestBlock) return nullptr;
     const size_t grains = (size + kGrain - 1) / kGrain;
-    if (free_[grains] == nullptr && !AddPage(grains)) return nullptr;
-    Block* block = free_[grains];
-    free_[grains] = block->next;
-    return block;
+    Page* page = current_[grains];
+    if (page == nullptr || page->free == nullptr) page = Refill(grains);
+    if (page == nullptr) return nullptr;
+    ++page->used;
+    return std::exchange(page->free, page->free->next);
   }
 
   // Zero for memory from elsewhere.
-  size_t GrainsOf(const void* memory) const {
-    const size_t page = (reinterpret_cast<uintptr_t>(memory) -
-                         reinterpret_cast<uintptr_t>(arena_)) /
-                        kPageSize;
-    return page < pages_ ? grains_[page] : 0;
+  size_t SizeOf(const void* memory) const {
+    const size_t index = IndexOf(memory);
+    return index < page_count_ ? pages_[index].grains * kGrain : 0;
   }
 
-  void Give(void* memory, size_t grains) {
-    auto* block = static_cast<Block*>(memory);
-    block->next = free_[grains];
-    free_[grains] = block;
+  // Returns false for memory from elsewhere.
+  [[gnu::always_inline]] bool Give(void* memory) {
+    const size_t index = IndexOf(memory);
+    if (index >= page_count_) return false;
+    Page& page = pages_[index];
+    page.free = new (memory) Block{page.free};
+    if (--page.used == 0 && current_[page.grains] != &page) {
+      page.next_empty = std::exchange(empty_, &page);
+    }
+    return true;
   }
 
  private:
   struct Block {
     Block* next;
   };
+  struct Page {
+    Block* free;
+    Page* next_empty;
+    uint32_t used;
+    uint32_t grains;
+  };
 
-  [[gnu::noinline]] bool AddPage(size_t grains) {
+  size_t IndexOf(const void* memory) const {
+    return (reinterpret_cast<uintptr_t>(memory) -
+            reinterpret_cast<uintptr_t>(arena_)) /
+           kPageSize;
+  }
+
+  [[gnu::noinline]] Page* Refill(size_t grains) {
     if (arena_ == nullptr) {
       arena_ = mmap(nullptr, kPages * kPageSize, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     }
-    if (arena_ == MAP_FAILED || pages_ == kPages) return false;
-    char* page = static_cast<char*>(arena_) + pages_ * kPageSize;
-    grains_[pages_++] = static_cast<uint8_t>(grains);
-    for (size_t i = kPageSize / (grains * kGrain); i-- > 0;) {
-      Give(page + i * grains * kGrain, grains);
+    if (arena_ == MAP_FAILED || (empty_ == nullptr && page_count_ == kPages)) {
+      return nullptr;
     }
-    return true;
+    Page* page = empty_ != nullptr ? std::exchange(empty_, empty_->next_empty)
+                                   : &pages_[page_count_++];
+    char* start = static_cast<char*>(arena_) +
+                  static_cast<size_t>(page - pages_) * kPageSize;
+    Block* first = nullptr;
+    for (size_t i = kPageSize / (grains * kGrain); i-- > 0;) {
+      first = new (start + i * grains * kGrain) Block{first};
+    }
+    *page = {.free = first, .grains = static_cast<uint32_t>(grains)};
+    return current_[grains] = page;
   }
 
   void* arena_ = nullptr;
-  size_t pages_ = 0;
-  Block* free_[kLargestBlock / kGrain + 1] = {};
-  uint8_t grains_[kPages] = {};
+  size_t page_count_ = 0;
+  Page* empty_ = nullptr;
+  Page* current_[kLargestBlock / kGrain + 1] = {};
+  Page pages_[kPages] = {};
 };
 
 constinit Pool pool;
@@ -89,20 +118,16 @@ void* __wrap_malloc(size_t size) {
 }
 
 void __wrap_free(void* memory) {
-  if (const size_t grains = pool.GrainsOf(memory); grains != 0) {
-    pool.Give(memory, grains);
-  } else {
-    __real_free(memory);
-  }
+  if (!pool.Give(memory)) __real_free(memory);
 }
 
 void* __wrap_realloc(void* memory, size_t size) {
-  const size_t grains = pool.GrainsOf(memory);
-  if (grains == 0) return __real_realloc(memory, size);
+  const size_t held = pool.SizeOf(memory);
+  if (held == 0) return __real_realloc(memory, size);
   void* moved = __real_malloc(size);
   if (moved != nullptr) {
-    std::memcpy(moved, memory, std::min(size, grains * kGrain));
-    pool.Give(memory, grains);
+    std::memcpy(moved, memory, std::min(size, held));
+    pool.Give(memory);
   }
   return moved;
 }

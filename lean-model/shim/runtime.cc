@@ -13,6 +13,8 @@ lean_object* initialize_Wsfuzz_Export(uint8_t builtin);
 // NOLINTBEGIN(bugprone-reserved-identifier): ld's --wrap fixes the names.
 void __wrap_initialize_libuv() {}
 void __wrap__ZN4lean25initialize_stack_overflowEv() {}
+// Nothing here times out, so allocations need not be counted.
+void __wrap_lean_inc_heartbeat() {}
 // The last use of libuv: the text of an error in printing a panic's message.
 const char* __wrap_uv_strerror(int /*error*/) { return "I/O error"; }
 // NOLINTEND(bugprone-reserved-identifier)

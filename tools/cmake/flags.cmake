@@ -54,8 +54,9 @@ elseif(WSFUZZ_ENGINE STREQUAL "afl")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${afl_runtime})
 else()
   set(WSFUZZ_COVERAGE_FLAGS -fsanitize=fuzzer-no-link)
+  # Most of the model's edges only count references, so it gets blocks alone.
   set(WSFUZZ_MODEL_COVERAGE_FLAGS
-      -fsanitize-coverage=inline-8bit-counters,pc-table)
+      -fsanitize-coverage=bb,inline-8bit-counters,pc-table)
   set(WSFUZZ_ENGINE_LIBRARIES -fsanitize=fuzzer)
   if(WSFUZZ_BUILD_FUZZERS AND WSFUZZ_SANITIZERS MATCHES memory)
     include(${CMAKE_CURRENT_LIST_DIR}/sealed_libfuzzer.cmake)

@@ -194,7 +194,8 @@ class ConnectionAdapter {
     return event;
   }
 
-  Event ReceiveBatch(std::span<uint8_t> read, size_t& taken,
+  // Inlined, its array would have to be poisoned for every read.
+  [[gnu::noinline]] Event ReceiveBatch(std::span<uint8_t> read, size_t& taken,
                      std::span<uint8_t> output) {
     // The events end with the array, so that a sanitizer sees one too many.
     Event array[kMaxBatchCapacity];

@@ -73,6 +73,7 @@ class FramesExaminer {
     const std::vector<Recut> recuts =
         RecutsOf(script, ParseRun({script.settings}, {}), /*many=*/false);
     if (recuts.empty()) return;
+    const Meter::Hush hush;
     Script other = script;
     other.reads = recuts.back().reads;
     const handshake::Trial trial(executor_, std::move(other));

@@ -194,6 +194,7 @@ class HandshakeExaminer {
   // H-11. The head comes in other cuts, and apart from the frames if it came
   // with them. Each read of a running program is dear, so it gets fewer.
   void PlayOtherwise(const handshake::Trial& own) {
+    const Meter::Hush hush;
     const Script& script = own.script();
     Handshake other = own.handshake();
     const bool is_cut = own.opening().read_ends.size() > 1;
