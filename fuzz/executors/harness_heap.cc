@@ -1,5 +1,7 @@
 #include "fuzz/executors/harness_heap.h"
 
+#include <sys/mman.h>
+
 #include "fuzz/executors/block_cache.h"
 #include "fuzz/executors/meter.h"
 
@@ -29,10 +31,19 @@ void* __real__Znwm(size_t size);
 void __real__ZdlPvm(void* block, size_t size);
 
 void* __wrap__Znwm(size_t size) {
-  void* block = wsfuzz::reuses_blocks && !wsfuzz::Meter::Scope::IsUnderTest()
-                    ? wsfuzz::harness_blocks.Take(size)
-                    : nullptr;
-  return block ? block : __real__Znwm(size);
+  if (!wsfuzz::reuses_blocks || wsfuzz::Meter::Scope::IsUnderTest()) {
+    return __real__Znwm(size);
+  }
+  if (void* block = wsfuzz::harness_blocks.Take(size)) return block;
+  void* block = __real__Znwm(size);
+  // libFuzzer clears 20 MB as it starts. In small pages that is most of its
+  // start-up time.
+  constexpr uintptr_t kHugePage = 2 << 20;
+  if (size >= 2 * kHugePage) {
+    const size_t skipped = -reinterpret_cast<uintptr_t>(block) % kHugePage;
+    madvise(static_cast<char*>(block) + skipped, size - skipped, MADV_HUGEPAGE);
+  }
+  return block;
 }
 
 void __wrap__ZdlPvm(void* block, size_t size) {
