@@ -18,4 +18,13 @@ set_source_files_properties(meter.cc PROPERTIES
 if(WSFUZZ_SANITIZERS MATCHES address)
   target_link_options(wsfuzz_executors_fast INTERFACE
     LINKER:--wrap=_Znwm,--wrap=_ZdlPvm)
+  # With no sanitizer on the harness, it must notice the same memory errors.
+  if(TARGET executors_test)
+    wsfuzz_add_test(executors_fast_test
+      SOURCES tests/session_test.cc ../scenario/tests/support.cc
+      LIBRARIES wsfuzz_executors_fast)
+    target_compile_options(executors_fast_test PRIVATE -O0 -fsized-deallocation)
+    set_target_properties(executors_fast_test PROPERTIES
+      EXPORT_COMPILE_COMMANDS OFF)
+  endif()
 endif()

@@ -5,6 +5,7 @@
 
 #include "fuzz/minimizer/search.h"
 #include "fuzz/scenario/compressed.h"
+#include "fuzz/scenario/engine_form.h"
 
 namespace wsfuzz {
 namespace {
@@ -134,6 +135,10 @@ void SimplifyCompression(Search& search) {
   for (CompressedSteps& message : FindCompressed(search.best().steps)) {
     BlockShrinker(search, std::move(message)).Run();
   }
+  if (!search.best().settings.compresses()) return;
+  search.Try([](Draft& draft) {
+    draft = Draft::Of(WithoutCompression(draft.ToScenario(), kEngineFormBound));
+  });
 }
 
 }  // namespace wsfuzz

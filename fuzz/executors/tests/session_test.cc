@@ -4,8 +4,11 @@
 
 #include <gtest/gtest.h>
 
+#include <sanitizer/asan_interface.h>
+
 #include <cstdlib>
 
+#include "fuzz/executors/harness_heap.h"
 #include "fuzz/scenario/tests/support.h"
 
 namespace wsfuzz {
@@ -146,6 +149,40 @@ TEST(SessionDeathTest, APointerKeptIntoAnEarlierReadOfTheSameSizeDies) {
     EXPECT_DEATH(TraceOf(keeping, scenario), "use-after-(poison|free)")
         << scenario;
   }
+}
+
+TEST(SessionDeathTest, AReportOfMoreDataThanThereIsDies) {
+  const Receive exaggerating = [](void* self, uint8_t* data, size_t size) {
+    Report(self, {.type = WSFUZZ_EVENT_PING, .data = data, .size = size + 1});
+  };
+  EXPECT_DEATH(TraceOf(exaggerating), "heap-buffer-overflow");
+}
+
+TEST(ExactBuffer, OnlyItsOwnBytesMayBeTouchedAndOnlyWhileItLives) {
+  for (size_t alignment = 0; alignment < kAlignments; ++alignment) {
+    for (size_t size = 0; size < 600; size += size < 40 ? 1 : 13) {
+      std::optional<ExactBuffer> buffer(std::in_place, size, alignment);
+      uint8_t* const data = buffer->data();
+      ASSERT_FALSE(__asan_region_is_poisoned(data, size));
+      ASSERT_TRUE(__asan_address_is_poisoned(data + size));
+      // ASan cannot forbid the start of eight bytes and allow their end.
+      ASSERT_TRUE(__asan_address_is_poisoned(data - alignment % 8 - 1));
+      buffer.reset();
+      for (size_t i = 0; i < size; ++i) {
+        ASSERT_TRUE(__asan_address_is_poisoned(data + i));
+      }
+    }
+  }
+}
+
+TEST(SessionDeathTest, TheCodeUnderTestGetsNoneOfTheHarnessesIdleBlocks) {
+  const Receive dangling = [](void*, uint8_t*, size_t) {
+    void* const block = operator new(24);
+    escaped_memory = block;
+    std::allocator<uint8_t>().deallocate(static_cast<uint8_t*>(block), 24);
+    escaped_byte = *static_cast<uint8_t*>(escaped_memory);
+  };
+  EXPECT_DEATH((ReuseHarnessBlocks(), TraceOf(dangling)), "use-after-free");
 }
 #endif
 

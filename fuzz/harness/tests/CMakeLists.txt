@@ -1,7 +1,10 @@
 set(free_sources free_deflate.cc free_endpoint.cc free_handshake.cc)
-add_library(wsfuzz_free_endpoint STATIC ${free_sources})
+# Each test brings the layers that this uses, with the sanitizers or without.
+add_library(wsfuzz_free_endpoint OBJECT ${free_sources})
+target_include_directories(wsfuzz_free_endpoint PRIVATE
+  $<TARGET_PROPERTY:wsfuzz_protocol,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(wsfuzz_free_endpoint
-  PUBLIC wsfuzz_protocol wsfuzz_endpoint_interface
+  PUBLIC wsfuzz_endpoint_interface
   PRIVATE ZLIB::ZLIB wsfuzz_warnings wsfuzz_sanitizers)
 wsfuzz_compile_together(wsfuzz_free_endpoint)
 

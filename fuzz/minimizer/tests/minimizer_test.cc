@@ -328,6 +328,21 @@ TEST(Minimize, ShrinksTheTextAndTheBlocksOfACompressedMessage) {
             "role server\ndeflate\nrecv text deflate final fixed \"X\"\n");
 }
 
+TEST(Minimize, DropsCompressionThatTheFaultDoesNotNeed) {
+  const Scenario smallest =
+      Minimize(ScenarioOf(R"(deflate; recv text deflate "an X" match 30 2)"),
+               [](const Scenario& scenario) {
+                 const Scenario plain = scenario.settings.compresses()
+                                            ? WithoutCompression(scenario, 1000)
+                                            : scenario;
+                 return std::any_of(plain.steps.begin(), plain.steps.end(), [](const Step& step) {
+                   const auto* frame = std::get_if<WireFrame>(&step);
+                   return frame && frame->rsv == 0 && Holds(frame->data.Expand(), "X");
+                 });
+               });
+  EXPECT_EQ(WriteTextForm(smallest), "role server\nrecv text \"X\"\n");
+}
+
 TEST(Minimize, FindsALengthByBisection) {
   const auto tries = [](uint64_t length) {
     size_t count = 0;
