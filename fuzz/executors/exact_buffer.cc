@@ -38,7 +38,8 @@ void Expose([[maybe_unused]] const uint8_t* block, [[maybe_unused]] size_t size,
     return;
   }
   if (start >= 8) std::memset(shadow, kPoisonedByUser, start / 8);
-  if (end / 8 > start / 8) std::memset(shadow + start / 8, 0, end / 8 - start / 8);
+  if (end / 8 > start / 8)
+    std::memset(shadow + start / 8, 0, end / 8 - start / 8);
   if (end % 8 != 0) shadow[end / 8] = static_cast<uint8_t>(end % 8);
 #elif WSFUZZ_HAS_ASAN
   __asan_poison_memory_region(block, start == end ? size : start);
@@ -74,7 +75,8 @@ ExactBuffer::ExactBuffer(size_t size, size_t alignment)
     : block_(nullptr), alignment_(alignment), size_(size) {
   const size_t total = alignment + size;
   void* block = idle_blocks.Take(total);
-  block_ = static_cast<uint8_t*>(block ? block : operator new(total, kBoundary));
+  block_ =
+      static_cast<uint8_t*>(block ? block : operator new(total, kBoundary));
   Expose(block_, IdleBlocks::HeapBytes(total), alignment, total);
   if (total >= kSmallBlock) return;
   std::memset(data(), kUnwritten, size);
@@ -103,6 +105,8 @@ ExactBuffer::~ExactBuffer() {
   idle_blocks.Give(memory, size);
 }
 
-size_t ExactBuffer::PooledBytes() { return retired_bytes + idle_blocks.bytes(); }
+size_t ExactBuffer::PooledBytes() {
+  return retired_bytes + idle_blocks.bytes();
+}
 
 }  // namespace wsfuzz

@@ -171,14 +171,15 @@ WSFUZZ_HOOK void CountFree(const volatile void* memory) {
 
 }  // namespace
 
-Meter::Scope::Scope(Code code) : outer_(counting), outer_code_(std::exchange(code_now, code)) {
+Meter::Scope::Scope(Code code)
+    : outer_(counting), outer_code_(std::exchange(code_now, code)) {
   if (counting) SampleStack();
   counting = code == kUnderTest ? metered : nullptr;
 }
 
 Meter::Scope::~Scope() {
- counting = outer_;
- code_now = outer_code_;
+  counting = outer_;
+  code_now = outer_code_;
 }
 
 Meter::Hush::Hush() : outer_(std::exchange(is_hushed, true)) {}
@@ -213,15 +214,18 @@ bool Meter::SeesHeap() { return WSFUZZ_HAS_HEAP_HOOKS != 0; }
 extern "C" {
 [[gnu::weak]] void __real___sanitizer_cov_trace_cmp8(uint64_t a, uint64_t b);
 [[gnu::weak]] void __real___sanitizer_cov_trace_cmp4(uint32_t a, uint32_t b);
-[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp8(uint64_t a, uint64_t b);
-[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp1(uint8_t a, uint8_t b);
+[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp8(uint64_t a,
+                                                           uint64_t b);
+[[gnu::weak]] void __real___sanitizer_cov_trace_const_cmp1(uint8_t a,
+                                                           uint8_t b);
 
 WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_cmp8(uint64_t a, uint64_t b) {
   if (wsfuzz::counting) return wsfuzz::CountComparison(a, b);
   if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_cmp8(a, b);
 }
 
-WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_const_cmp8(uint64_t a, uint64_t b) {
+WSFUZZ_HOOK void __wrap___sanitizer_cov_trace_const_cmp8(uint64_t a,
+                                                         uint64_t b) {
   if (!wsfuzz::is_hushed) __real___sanitizer_cov_trace_const_cmp8(a, b);
 }
 

@@ -39,7 +39,8 @@ class Meter {
     static bool IsUnderTest() { return code_now == kUnderTest; }
 
    private:
-    [[gnu::tls_model("initial-exec")]] static inline thread_local Code code_now = kHarness;
+    [[gnu::tls_model(
+        "initial-exec")]] static inline thread_local Code code_now = kHarness;
 
     Readings* outer_;
     Code outer_code_;

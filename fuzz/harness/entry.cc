@@ -63,13 +63,13 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
   // It is the count that lets large inputs in.
   if (harness->affords_large_inputs()) ++mutation_count;
   wsfuzz::Random random(seed);
-  return CopyOut(wsfuzz::Mutate({data, size}, kTarget, max_size, random,
-                                LLVMFuzzerMutate ? MutateBytes : nullptr,
-                                {harness->learnt_sizes(), mutation_count,
-                                 harness->Has(wsfuzz::Capability::kHandshake),
-                                 harness->Has(wsfuzz::Capability::kDeflate),
- mix}),
-                 data);
+  return CopyOut(
+      wsfuzz::Mutate({data, size}, kTarget, max_size, random,
+                     LLVMFuzzerMutate ? MutateBytes : nullptr,
+                     {harness->learnt_sizes(), mutation_count,
+                      harness->Has(wsfuzz::Capability::kHandshake),
+                      harness->Has(wsfuzz::Capability::kDeflate), mix}),
+      data);
 }
 
 extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first,
@@ -82,5 +82,5 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first,
   if (!harness->mutates_structure() || !random.OneIn(6)) return 0;
   return CopyOut(wsfuzz::CrossOver({first, first_size}, {second, second_size},
                                    kTarget, max_size, random, mix),
- out);
+                 out);
 }

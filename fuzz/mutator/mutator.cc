@@ -21,11 +21,13 @@ void MaybeShrink(MutationContext& context) {
   Random& random = context.random;
   std::vector<Step>& steps = context.steps();
   if (random.Below(steps.size() + 1) > mix.cheap_steps) {
-    const auto kept =
-        steps.begin() + static_cast<ptrdiff_t>(random.Below(mix.cheap_steps / 2));
-    steps.erase(kept, steps.end() - static_cast<ptrdiff_t>(mix.cheap_steps / 4));
+    const auto kept = steps.begin() +
+                      static_cast<ptrdiff_t>(random.Below(mix.cheap_steps / 2));
+    steps.erase(kept,
+                steps.end() - static_cast<ptrdiff_t>(mix.cheap_steps / 4));
   }
-  if (random.Next() % (ExpandedSize(context.scenario) + 1) <= 2 * mix.cheap_size) {
+  if (random.Next() % (ExpandedSize(context.scenario) + 1) <=
+      2 * mix.cheap_size) {
     return;
   }
   for (Step& step : steps) {
@@ -61,7 +63,8 @@ Bytes EncodeWithin(Scenario& scenario, size_t max_size) {
 std::optional<Scenario> MaybeGenerate(Target target, bool has_parent,
                                       const Experience& experience,
                                       Random& random) {
-  if (experience.plays_handshake && random.OneIn(experience.mix.new_handshake)) {
+  if (experience.plays_handshake &&
+      random.OneIn(experience.mix.new_handshake)) {
     return GenerateWithHandshake(target, random);
   }
   if (experience.compresses && random.OneIn(experience.mix.new_compression)) {
@@ -79,7 +82,8 @@ bool MaybeMutateCompression(MutationContext& context) {
   Random& random = context.random;
   const uint64_t bound = kCheapInflation << random.Pick({0, 0, 0, 0, 3, 6});
   Scenario plain = WithoutCompression(context.scenario, bound);
-  if (!context.experience.compresses || !random.OneIn(context.experience.mix.kept_compression)) {
+  if (!context.experience.compresses ||
+      !random.OneIn(context.experience.mix.kept_compression)) {
     context.scenario = std::move(plain);
     return false;
   }

@@ -16,7 +16,7 @@ namespace wsfuzz {
   X(kClient, "it has no client")                                     \
   X(kHandshake, "its opening handshake is not played")               \
   X(kTakesStrings, "its application's strings are its own")          \
-  X(kDeflate, "it does not compress") \
+  X(kDeflate, "it does not compress")                                \
   X(kDecoder, "it offers no decoder")                                \
   X(kEncoder, "it offers no encoder")                                \
   X(kDecoderOrEncoder, "it offers no decoder or encoder")            \

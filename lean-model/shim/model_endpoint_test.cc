@@ -427,9 +427,9 @@ TEST(ModelDeflate, FailsOnAnAnswerThatDoesNotFit) {
   const wsfuzz_deflate_options options = {};
   Player client(WSFUZZ_CLIENT, 0, Model().connection, &kOpening, &options);
   const std::string answer = WithDeflate(kAnswer, "; client_max_window_bits=9");
-  EXPECT_EQ(client.Receive(FromText(answer)),
-            (Log{At(answer.size(), "fail D-03"),
-                 At(answer.size(), "state closed")}));
+  EXPECT_EQ(
+      client.Receive(FromText(answer)),
+      (Log{At(answer.size(), "fail D-03"), At(answer.size(), "state closed")}));
 }
 
 // The frames are those of RFC 7692, 7.2.3.

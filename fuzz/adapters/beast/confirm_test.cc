@@ -226,9 +226,9 @@ struct Compressing : Shaking {
   // What a server makes of one compressed binary message.
   std::string Inflate(const std::string& payload) {
     Serve(AddedDeflate().ApplyTo(kValidRequest));
-    socket.next_layer().append(
-        "\xc2"s + static_cast<char>(0x80 + payload.size()) + "\0\0\0\0"s +
-        payload);
+    socket.next_layer().append("\xc2"s +
+                               static_cast<char>(0x80 + payload.size()) +
+                               "\0\0\0\0"s + payload);
     peer.close();
     beast::flat_buffer message;
     beast::error_code error;

@@ -196,7 +196,7 @@ class ConnectionAdapter {
 
   // Inlined, its array would have to be poisoned for every read.
   [[gnu::noinline]] Event ReceiveBatch(std::span<uint8_t> read, size_t& taken,
-                     std::span<uint8_t> output) {
+                                       std::span<uint8_t> output) {
     // The events end with the array, so that a sanitizer sees one too many.
     Event array[kMaxBatchCapacity];
     const auto events = std::span(array).last(BatchCapacity(config_));

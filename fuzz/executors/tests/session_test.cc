@@ -3,7 +3,6 @@
 #include "fuzz/executors/session.h"
 
 #include <gtest/gtest.h>
-
 #include <sanitizer/asan_interface.h>
 
 #include <cstdlib>

@@ -101,11 +101,11 @@ class FramesExaminer {
         failure->at.offset > message.last->end) {
       return;
     }
-    causes_.push_back(
-        Named(kClause<Id::kD10, "wrongly refused">, profile_, failure->at,
-              Cat("a message, as it inflates to only ", message.inflation.size,
-                  " bytes"),
-              Describe(trace, *failure)));
+    causes_.push_back(Named(kClause<Id::kD10, "wrongly refused">, profile_,
+                            failure->at,
+                            Cat("a message, as it inflates to only ",
+                                message.inflation.size, " bytes"),
+                            Describe(trace, *failure)));
   }
 
   // D-10. A codec's own state, and a few times the limit, are lawful.

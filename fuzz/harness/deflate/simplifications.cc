@@ -205,7 +205,8 @@ constexpr Simplification kSimplifications[] = {
 void MakeBinary(Scenario& scenario) {
   for (Step& step : scenario.steps) {
     auto* frame = std::get_if<WireFrame>(&step);
-    if (frame && frame->opcode == Opcode::kText) frame->opcode = Opcode::kBinary;
+    if (frame && frame->opcode == Opcode::kText)
+      frame->opcode = Opcode::kBinary;
   }
 }
 

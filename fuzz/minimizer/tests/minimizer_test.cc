@@ -329,17 +329,19 @@ TEST(Minimize, ShrinksTheTextAndTheBlocksOfACompressedMessage) {
 }
 
 TEST(Minimize, DropsCompressionThatTheFaultDoesNotNeed) {
-  const Scenario smallest =
-      Minimize(ScenarioOf(R"(deflate; recv text deflate "an X" match 30 2)"),
-               [](const Scenario& scenario) {
-                 const Scenario plain = scenario.settings.compresses()
-                                            ? WithoutCompression(scenario, 1000)
-                                            : scenario;
-                 return std::any_of(plain.steps.begin(), plain.steps.end(), [](const Step& step) {
-                   const auto* frame = std::get_if<WireFrame>(&step);
-                   return frame && frame->rsv == 0 && Holds(frame->data.Expand(), "X");
-                 });
-               });
+  const Scenario smallest = Minimize(
+      ScenarioOf(R"(deflate; recv text deflate "an X" match 30 2)"),
+      [](const Scenario& scenario) {
+        const Scenario plain = scenario.settings.compresses()
+                                   ? WithoutCompression(scenario, 1000)
+                                   : scenario;
+        return std::any_of(plain.steps.begin(), plain.steps.end(),
+                           [](const Step& step) {
+                             const auto* frame = std::get_if<WireFrame>(&step);
+                             return frame && frame->rsv == 0 &&
+                                    Holds(frame->data.Expand(), "X");
+                           });
+      });
   EXPECT_EQ(WriteTextForm(smallest), "role server\nrecv text \"X\"\n");
 }
 

@@ -86,10 +86,11 @@ void JudgeAnswer(const OpeningCase& played, const http::Head& request,
   const std::string observed = handshake::Quoted(response, http::kExtensions);
   const bool has_bad_offer = ValidOffersOf(request).size() < offers.size();
   if (std::optional<Misfit> misfit = MisfitOf(request, response)) {
-    demands.Make(false, misfit->sent,
-                 Cat("an answer to ", handshake::Quoted(request, http::kExtensions),
-                     " with ", misfit->due),
-                 observed);
+    demands.Make(
+        false, misfit->sent,
+        Cat("an answer to ", handshake::Quoted(request, http::kExtensions),
+            " with ", misfit->due),
+        observed);
     return;
   }
   const bool has_taken = !ElementsOf(response).empty();

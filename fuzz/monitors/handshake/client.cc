@@ -94,9 +94,10 @@ void JudgeClient(const OpeningCase& played, OpeningVerdict& verdict) {
   demands.AcceptsNoFlaw(response);
   if (head.is_odd()) return;
   // A flaw that breaks only the strict reading must not hide a bad answer.
-  if (std::all_of(verdict.findings.begin(), verdict.findings.end(), [](const library::Finding& of) {
-        return of.level == RequirementLevel::kStrict;
-      })) {
+  if (std::all_of(verdict.findings.begin(), verdict.findings.end(),
+                  [](const library::Finding& of) {
+                    return of.level == RequirementLevel::kStrict;
+                  })) {
     deflate::JudgeAcceptedAnswer(request.head, head, demands);
   }
   if (!response.flaws.empty()) return;

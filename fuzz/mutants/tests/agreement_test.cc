@@ -1,6 +1,5 @@
 // The judge of frames against `Allowed`, its definition in Lean.
 
-#include "fuzz/monitors/library/placed_frame.h"
 #include "fuzz/mutants/tests/agreement.h"
 
 #include "fuzz/executors/call_gate.h"
@@ -9,6 +8,7 @@
 #include "fuzz/harness/tests/free_endpoint.h"
 #include "fuzz/harness/tests/runs_to_make.h"
 #include "fuzz/monitors/library/monitors.h"
+#include "fuzz/monitors/library/placed_frame.h"
 #include "fuzz/monitors/library/reduction.h"
 #include "fuzz/mutants/tests/turn_log.h"
 #include "fuzz/mutator/generate.h"

@@ -20,16 +20,16 @@ constexpr std::string_view kLawfulMutants[] = {
     "close-unanswered-mid-message",  // The message may be finished first.
     "code-5000-accepted",            // These codes may be taken or refused.
     "later-codes-refused",
-    "eof-reported-when-closed",  // Nothing is delivered or sent.
-    "failure-sends-no-close",    // It may drop the transport.
-    "good-prefix-not-streamed",  // Only whole messages count.
-    "head-at-limit-refused",     // Any limit of 4 KiB or more will do.
-    "key-ignores-nonce",         // It chooses its keys.
-    "key-spent-without-room",    // It chooses its keys.
-    "last-offer-chosen",  // It may decline any offer.
+    "eof-reported-when-closed",       // Nothing is delivered or sent.
+    "failure-sends-no-close",         // It may drop the transport.
+    "good-prefix-not-streamed",       // Only whole messages count.
+    "head-at-limit-refused",          // Any limit of 4 KiB or more will do.
+    "key-ignores-nonce",              // It chooses its keys.
+    "key-spent-without-room",         // It chooses its keys.
+    "last-offer-chosen",              // It may decline any offer.
     "limit-binds-compressed-frames",  // It may bound that size too.
-    "limit-sees-lower-half",     // Such a frame does not end.
-    "long-head-never-refused",   // A large head is owed no answer.
+    "limit-sees-lower-half",          // Such a frame does not end.
+    "long-head-never-refused",        // A large head is owed no answer.
     "signed-length"};
 
 // Each signature, with the shortest scenario that showed it. The scenarios are
