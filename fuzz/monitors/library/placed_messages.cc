@@ -10,18 +10,20 @@ namespace wsfuzz::library {
 CompressedMessage PlacedFrames::InflateFrom(size_t first) {
   CompressedMessage message{&frames_[first]};
   Bytes payload;
-  uint64_t size = 4;  // A library may count the tail, and control frames.
-  uint64_t size_to_last = 0;
   for (const PlacedFrame& frame : std::span(frames_).subspan(first)) {
     if (frame.IsMalformed()) break;
-    size = SaturatingAdd(size, frame.header.length);
     if (IsControl(frame.header.opcode)) continue;
-    size_to_last = size;
     Append(payload, frame.payload);
     message.last = &frame;
     message.has_empty_fragment |= frame.header.length == 0;
     message.is_finished = frame.header.fin && frame.whole();
     if (frame.header.fin) break;
+  }
+  // A library may count the tail, and any frame until the message is finished.
+  uint64_t size = 4;
+  for (const PlacedFrame& frame : std::span(frames_).subspan(first)) {
+    size = SaturatingAdd(size, frame.header.length);
+    if (message.is_finished && &frame == message.last) break;
   }
   const uint64_t limit = message.first->limit;
   deflate::Inflation& inflation = message.inflation = inflater_.Take(
@@ -31,7 +33,7 @@ CompressedMessage PlacedFrames::InflateFrom(size_t first) {
     inflation.trouble = deflate::Trouble::kDisputed;
   }
   message.is_sound =
-      inflation.trouble == deflate::Trouble::kNone && size_to_last < limit;
+      inflation.trouble == deflate::Trouble::kNone && size < limit;
   return message;
 }
 

@@ -63,10 +63,12 @@ bool IsOfHarness(const std::string& frame) {
 }
 
 // Not of a runtime, the standard library or the harness. An adapter counts.
+// What only passes a call on to the core's Connection does not.
 bool IsUnderTest(const std::string& frame) {
   const std::string place = After(frame, " /");
   return !place.empty() && !IsOfHarness(frame) &&
          !Holds(place, "/include/c++/") && !Holds(place, "/lib/clang/") &&
+         !Holds(place, "/wsfuzz/core/deflate_connection.h") &&
          !Holds(place, "compiler-rt") && !Holds(frame, " in __");
 }
 

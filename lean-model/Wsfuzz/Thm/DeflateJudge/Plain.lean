@@ -17,7 +17,7 @@ theorem direction_plain {bytes} (plain : IsUncompressed bytes) (bounds ctx) :
       rw [beforeMalformed]; split
       · rfl
       · rw [compressedIn, if_neg first, ih _ rest]
-  rw [Direction.of, none _ _ plain]; rfl
+  rw [Direction.of, none _ _ plain]; simp [survey]
 
 theorem edits_plain {bytes} (plain : IsUncompressed bytes) :
     ∀ edit ∈ Direction.edits { frames := locate bytes }, edit = id :=

@@ -55,12 +55,14 @@ structure Compressed where
   first : Located
   /-- Its frames, with the first and with the control frames between them. -/
   frames : List Located
+  /-- What the later headers declare, if it is not finished. They may be counted with it. -/
+  later : Nat := 0
 
 def compressedIn : List Located → List Compressed
   | [] => []
   | first :: frames =>
     if StartsCompressed first.frame then
-      ⟨first, throughLastFragment (first :: frames)⟩ :: compressedIn frames
+      { first, frames := throughLastFragment (first :: frames) } :: compressedIn frames
     else compressedIn frames
 
 namespace Compressed
@@ -78,8 +80,13 @@ def finished : Bool := m.last.endsMessage && m.last.whole
 /-- How many bytes of the stream there are up to and including its last. -/
 def stop : Nat := m.last.start + m.last.frame.frameSize
 
+/-- The message as a part of this whole stream. -/
+def within (stream : List Located) : Compressed :=
+  let later := stream.filter fun f => !m.finished && m.last.start < f.start
+  { m with later := (later.map (·.frame.length)).sum }
+
 /-- No way of counting its compressed size, with the tail, reaches the limit. -/
-def IsSmall (limit : Nat) : Prop := 4 + (m.frames.map (·.frame.length)).sum < limit
+def IsSmall (limit : Nat) : Prop := 4 + (m.frames.map (·.frame.length)).sum + m.later < limit
   deriving Decidable
 
 end Compressed

@@ -18,7 +18,9 @@ structure Direction extends Survey where
 /-- `ctx` is the context in which the first frame is read. -/
 def Direction.of (bounds : Bounds) (ctx : Context) (bytes : List UInt8) : Direction :=
   let frames := locate bytes
-  { survey bounds {} (compressedIn (beforeMalformed ctx frames)) with frames }
+  let messages := compressedIn (beforeMalformed ctx frames)
+  let messages := if bounds.limit.isSome then messages.map (·.within frames) else messages
+  { survey bounds {} messages with frames }
 
 def withPayload (f : Frame) (payload : List UInt8) : Frame := .make f.fin f.opcode f.key payload
 
