@@ -1,4 +1,4 @@
-# Makes wsfuzz_LAYER_fast, which the fuzzers and the player link. It is the layer
+# Makes wsfuzz_LAYER_fast for the fuzzers and the player. It is the layer
 # without ASan and UBSan, which are there for the code under test. MSan needs
 # all code instrumented, and OSS-Fuzz gives its flags to all.
 function(wsfuzz_add_fast_layer layer sources uses)

@@ -33,11 +33,13 @@ std::string AnyParameter(Random& random) {
   if (index < 2 ? !random.OneIn(6) : random.OneIn(5)) return text;
   std::string value =
       random.OneIn(3)
-          ? random.Pick({"7", "16", "0", "08", "010", "015", "10a", "-8", "+9",
-                         "1.0", "80", "150", "264", "4294967306", "a", "true"})
+          ? random.Pick({"7", "16", "0", "08", "09", "010", "015", "10a", "-8",
+                         "+9", "1.0", "80", "150", "264", "4294967306", "a",
+                         "true"})
           : Cat(random.Between(deflate::kFewestBits, deflate::kMostBits));
-  if (random.OneIn(5))
+  if (random.OneIn(5)) {
     value = Cat("\"", random.OneIn(4) ? "\\" : "", value, "\"");
+  }
   const std::string_view blank = random.OneIn(8) ? " " : "";
   return Cat(text, blank, "=", blank, value);
 }
@@ -54,6 +56,20 @@ std::string AnyElement(Random& random) {
   return text;
 }
 
+// What the application wishes, but for one or two details.
+std::string ElementNear(deflate::Parameters wishes, Random& random) {
+  deflate::Window& window = random.OneIn(2) ? wishes.server : wishes.client;
+  if (random.OneIn(4)) {
+    window.no_context_takeover = !window.no_context_takeover;
+  } else if (!random.OneIn(4)) {
+    window.bits = random.Pick<uint8_t>(
+        {0, 8, 15, 15, static_cast<uint8_t>(random.Between(9, 14))});
+  }
+  const std::string text = random.OneIn(2) ? deflate::WriteOffer(wishes)
+                                           : deflate::WriteAnswer(wishes);
+  return random.OneIn(4) ? Cat(text, "; ", AnyParameter(random)) : text;
+}
+
 class CompressionMutator {
  public:
   explicit CompressionMutator(MutationContext& context)
@@ -64,15 +80,16 @@ class CompressionMutator {
 
   void Mutate() {
     using Self = CompressionMutator;
-    if (context_.steps().empty() && !random_.OneIn(4)) return AddMessage();
+    if (context_.steps().empty() && random_.OneIn(3)) return Negotiate();
+    if (context_.steps().empty() && !random_.OneIn(3)) return AddMessage();
     (this->*random_.Pick(
                 {&Self::AddMessage, &Self::AddMessage, &Self::AddMessage,
                  &Self::AddRepetition, &Self::AddRepetition, &Self::AddEmpty,
                  &Self::ChangeBlocks, &Self::ChangeBlocks, &Self::ChangeBlocks,
                  &Self::DamagePayload, &Self::MisplaceBit,
-                 &Self::ChooseSizeLimit, &Self::ChooseWishes, &Self::Negotiate,
-                 &Self::Negotiate, &Self::ChangeFrames, &Self::ChangeFrames,
-                 &Self::ChangeFrames}))();
+                 &Self::ChooseSizeLimit, &Self::FitLimit, &Self::ChooseWishes,
+                 &Self::Negotiate, &Self::Negotiate, &Self::ChangeFrames,
+                 &Self::ChangeFrames, &Self::ChangeFrames}))();
   }
 
  private:
@@ -113,8 +130,9 @@ class CompressionMutator {
 
   void AddMessage() {
     if (random_.OneIn(5)) {
-      for (WireFrame& frame : GenerateMessage(random_))
+      for (WireFrame& frame : GenerateMessage(random_)) {
         Receive(std::move(frame));
+      }
     }
     const bool is_text = random_.OneIn(2);
     Receive(is_text ? Opcode::kText : Opcode::kBinary,
@@ -232,18 +250,34 @@ class CompressionMutator {
     if (!is_bomb && random_.OneIn(3)) Receive(Opcode::kText, {block});
   }
 
+  // The limit is at the size of a message, however that is cut and compressed.
+  void FitLimit() {
+    if (!AnyCompressed()) AddMessage();
+    ForEachInflated(
+        context_.steps(), kEngineFormBound,
+        [&](const CompressedSteps&, const deflate::Inflation& how, ByteView) {
+          settings_.limit = Near(how.size, random_);
+        });
+  }
+
   void ChooseWishes() { handshake_.deflate = AnyParameters(random_); }
 
   void Negotiate() {
     handshake_.edits.clear();
-    std::string line = Cat(http::kExtensions, ": ", AnyElement(random_));
-    while (random_.OneIn(settings_.role == Role::kServer ? 3 : 8)) {
+    const bool is_near = random_.OneIn(2);
+    if (is_near && !random_.OneIn(4)) ChooseWishes();
+    const auto element = [&] {
+      return is_near ? ElementNear(*handshake_.deflate, random_)
+                     : AnyElement(random_);
+    };
+    std::string line = Cat(http::kExtensions, ": ", element());
+    while (random_.OneIn(settings_.role == Role::kServer ? 3 : 5)) {
       line +=
           Cat(random_.OneIn(4) ? Cat("\r\n", http::kExtensions, ": ") : ", ",
-              AnyElement(random_));
+              element());
     }
     handshake_.edits.push_back(
-        random_.OneIn(12)
+        random_.OneIn(8)
             ? HandshakeEdit{HandshakeEdit::Kind::kDrop,
                             Data(AsBytes(http::kExtensions))}
             : HandshakeEdit{HandshakeEdit::Kind::kAdd, Data(AsBytes(line))});

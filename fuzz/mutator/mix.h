@@ -33,7 +33,7 @@ inline constexpr Mix kMixForCore = {.cheap_size = 32,
                                     .affordable_at_scale = 8192,
                                     .new_handshake = 48,
                                     .kept_handshake = 12,
-                                    .new_compression = 96,
+                                    .new_compression = 40,
                                     .kept_compression = 12,
                                     .new_surroundings = 24};
 
