@@ -54,8 +54,8 @@ MATCH = b"\2\2\0\0"
 # This is not sent, but makes what follows it come in a later read.
 PAUSE = b"<pause>"
 
-# What to send under compression, and the frames, inflated, of which one must be
-# among the answers.
+# What to send under compression, and the frames, inflated, of which one must
+# be among the answers.
 COMPRESSED: dict[str, tuple[bytes, list[Frame]]] = {
     "D-04 accepted on a continuation": (
         frame(0x42, STORED) + frame(0xc0, LAST), [(0x82, b"x")]),
@@ -156,8 +156,8 @@ HEADS: dict[str, tuple[list[Edit], Callable[[bytes], bool]]] = {
     "H-08 unoffered extension named": (
         [added(b"Sec-WebSocket-Extensions: a; permessage-deflate")],
         compresses),
-    "H-08 valid offer refused": ([added(b"Sec-WebSocket-Extensions: a; p = 1")],
-                                 refuses),
+    "H-08 valid offer refused": (
+        [added(b"Sec-WebSocket-Extensions: a; p = 1")], refuses),
     "H-09 blanks refused": (
         [(b"websocket", b"websocket\t"), (b": Upgrade", b": Upgrade\t"),
          (b"13", b"13 ")], refuses),
