@@ -43,8 +43,9 @@ uint64_t TakeAppLine(TextLine& line, Handshake& handshake) {
 
 std::string WriteHandshake(const Handshake& handshake) {
   std::string text;
-  if (handshake.deflate)
+  if (handshake.deflate) {
     text = WriteDeflateParameters(*handshake.deflate) + "\n";
+  }
   for (const auto& [kind, data] : handshake.edits) {
     const auto index = static_cast<size_t>(kind);
     text += Cat(index < kHeadEdits ? Cat("head ", kHeadWords[index])

@@ -71,8 +71,9 @@ void CutShort(Script& script, size_t size) {
   script.wire.resize(size);
   std::erase_if(script.calls, [&](const Call& of) { return of.offset > size; });
   for (const Reads& reads : std::exchange(script.reads, {})) {
-    if (size > 0)
+    if (size > 0) {
       size -= AddReads({reads.size, reads.count}, size, script.reads);
+    }
   }
 }
 

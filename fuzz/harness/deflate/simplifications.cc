@@ -205,8 +205,9 @@ constexpr Simplification kSimplifications[] = {
 void MakeBinary(Scenario& scenario) {
   for (Step& step : scenario.steps) {
     auto* frame = std::get_if<WireFrame>(&step);
-    if (frame && frame->opcode == Opcode::kText)
+    if (frame && frame->opcode == Opcode::kText) {
       frame->opcode = Opcode::kBinary;
+    }
   }
 }
 

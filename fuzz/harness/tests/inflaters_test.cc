@@ -62,8 +62,9 @@ Messages InflatedBy(const Executor& endpoint, const Messages& payloads) {
   const Trace trace = endpoint.Play(script, script.reads);
   Messages messages;
   for (const Record& record : trace.records()) {
-    if (IsMessage(record.event))
+    if (IsMessage(record.event)) {
       messages.push_back(ToBytes(trace.DataOf(record)));
+    }
   }
   return messages;
 }

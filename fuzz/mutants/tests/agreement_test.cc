@@ -130,8 +130,9 @@ TEST_F(Agreement, OnCompression) {
   std::vector<wsfuzz_endpoint> peers = BuiltPeers();
   std::erase_if(peers, [](const wsfuzz_endpoint& of) { return !of.deflate; });
   ASSERT_GE(peers.size(), 2U);
-  for (const LibraryMutant& mutant : mutants)
+  for (const LibraryMutant& mutant : mutants) {
     Compare(mutant.table, mutant.witness);
+  }
   while (GoesOnTo(Share())) {
     Compare(random_.Pick({FreeEndpoint(random_.Next()), random_.Pick(peers),
                           random_.Pick(mutants).table}),

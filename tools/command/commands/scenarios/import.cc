@@ -132,8 +132,9 @@ class Importer {
     if (options_.no_handshake) {
       ASSIGN_OR_RETURN(scenario, WithoutItsHandshake(std::move(scenario)));
     }
-    if (scenario.settings.handshake)
+    if (scenario.settings.handshake) {
       identity += WriteTextForm({scenario.settings});
+    }
     const std::string origin =
         direction.name.empty() ? "" : Cat(", ", Printable(direction.name));
     std::string comments = Cat(origin, ".\n");
