@@ -98,9 +98,12 @@ bool IsClosingBefore(const Turns& run, size_t offset) {
          });
 }
 
+// A continuation that continues nothing is no message.
 size_t CountMessages(std::span<const PlacedFrame> frames) {
-  return static_cast<size_t>(std::count_if(
-      frames.begin(), frames.end(), std::mem_fn(&PlacedFrame::ends_message)));
+  return static_cast<size_t>(
+      std::count_if(frames.begin(), frames.end(), [](const PlacedFrame& of) {
+        return of.ends_message() && StartsMessage(of.message_type());
+      }));
 }
 
 bool ShowsEnd(const Turn& turn) {
