@@ -8,6 +8,8 @@ function(wsfuzz_add_fast_layer layer sources uses)
     add_library(${fast} ALIAS ${tested})
     return()
   endif()
+  # Only tests link the other, and this builds it a quarter sooner.
+  target_compile_options(${tested} PRIVATE -Os)
   add_library(${fast} STATIC EXCLUDE_FROM_ALL ${sources})
   foreach(used IN LISTS uses)
     if(TARGET ${used}_fast)

@@ -12,18 +12,18 @@
 namespace wsfuzz {
 namespace {
 
-struct FirstFault {
+struct Fault {
   std::set<Id> rules;
   Opcode opcode = Opcode::kText;
 };
 
-FirstFault FirstFaultOf(const Scenario& scenario) {
+Fault FirstFaultOf(const Scenario& scenario) {
   const Script script = Expand(scenario);
   const bool compresses = script.settings.compresses();
   const library::PlacedFrames frames(
       script.wire, script.settings.role, script.settings.limit,
       compresses ? std::optional(deflate::Window{}) : std::nullopt);
-  FirstFault fault;
+  Fault fault;
   for (const library::PlacedFrame& frame : frames.all()) {
     for (const Breach& breach : frame.breaches) fault.rules.insert(breach.rule);
     fault.opcode = frame.header.opcode;
