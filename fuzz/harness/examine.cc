@@ -1,10 +1,12 @@
 #include "fuzz/harness/examine.h"
 
+#include "fuzz/base/random.h"
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/call_gate.h"
 #include "fuzz/harness/cost_probe.h"
 #include "fuzz/harness/deflate/comparison.h"
 #include "fuzz/harness/examiners.h"
+#include "fuzz/harness/hidden_coverage.h"
 #include "fuzz/harness/surroundings.h"
 #include "fuzz/monitors/resources.h"
 #include "fuzz/scenario/bulk.h"
@@ -18,6 +20,13 @@ namespace {
 
 // The model has no path that only a larger input takes, and it is slow.
 constexpr uint64_t kLargestGuidedByModel = 8 << 10;
+
+// An exact endpoint has nearly all the model's branches, and an engine pays for
+// each counter that a run has hit. So it sees the model's for one input in
+// four.
+bool IsGuidedByModelToo(const Scenario& scenario) {
+  return Random(ExpandedSize(scenario) << 8 ^ scenario.steps.size()).OneIn(4);
+}
 
 // The model is proved to have the properties. So a violation in its trace is a
 // bug in the monitors, and must not be blamed on the code under test.
@@ -102,6 +111,8 @@ Outcome ExamineBehaviour(const Configuration& config, const Scenario& scenario,
   }
   if (!config.model) return outcome;
   if (hit_feature && IsHeavy(outcome.sides[0].script)) return outcome;
+  std::optional<HiddenCoverage> hidden;
+  if (hit_feature && !IsGuidedByModelToo(scenario)) hidden.emplace();
   if (is_exact) CompareWithModel(config, scenario, outcome);
   // If the verdict is clean, the model's trace was equal and needs no judging.
   if (!outcome.verdict.clean()) {

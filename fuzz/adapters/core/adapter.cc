@@ -198,8 +198,12 @@ class ConnectionAdapter {
   [[gnu::noinline]] Event ReceiveBatch(std::span<uint8_t> read, size_t& taken,
                                        std::span<uint8_t> output) {
     // The events end with the array, so that a sanitizer sees one too many.
-    Event array[kMaxBatchCapacity];
-    const auto events = std::span(array).last(BatchCapacity(config_));
+    // They are left unset, so that one sees any that the core has not stored.
+    union Unset {
+      Unset() {}  // NOLINT(modernize-use-equals-default)
+      Event array[kMaxBatchCapacity];
+    } unset;
+    const auto events = std::span(unset.array).last(BatchCapacity(config_));
     const Batch batch = connection_.ReceiveBatch(
         read.subspan(taken), output, events,
         compression_ != nullptr ? compression_->inflated() : assembler_.room());

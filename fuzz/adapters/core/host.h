@@ -16,9 +16,10 @@ inline void Report(wsfuzz_host* host, const wsfuzz_event& event) {
   host->report(host, &event);
 }
 
-inline void ReportBytes(wsfuzz_host* host, wsfuzz_event_type type,
-                        size_t consumed, std::span<const uint8_t> bytes,
-                        uint16_t code = 0) {
+// With ASan, guarding the event would take longer than the core took for it.
+__attribute__((no_sanitize("address"))) inline void ReportBytes(
+    wsfuzz_host* host, wsfuzz_event_type type, size_t consumed,
+    std::span<const uint8_t> bytes, uint16_t code = 0) {
   Report(host, {.type = type,
                 .consumed = consumed,
                 .data = bytes.data(),
