@@ -3,6 +3,7 @@
 #include "fuzz/base/random.h"
 #include "fuzz/base/strings.h"
 #include "fuzz/executors/call_gate.h"
+#include "fuzz/executors/meter.h"
 #include "fuzz/harness/cost_probe.h"
 #include "fuzz/harness/deflate/comparison.h"
 #include "fuzz/harness/examiners.h"
@@ -21,10 +22,10 @@ namespace {
 // The model has no path that only a larger input takes, and it is slow.
 constexpr uint64_t kLargestGuidedByModel = 8 << 10;
 
-// An exact endpoint has nearly all the model's branches, and an engine pays for
-// each counter that a run has hit. So it sees the model's for one input in
-// four.
-bool IsGuidedByModelToo(const Scenario& scenario) {
+// An engine pays for each counter that a run hits and each comparison that it
+// hears of. An exact endpoint has nearly all the model's branches, so the
+// model's counters and the core's comparisons are shown for one input in four.
+bool GuidesFully(const Scenario& scenario) {
   return Random(ExpandedSize(scenario) << 8 ^ scenario.steps.size()).OneIn(4);
 }
 
@@ -101,6 +102,10 @@ Outcome ExamineBehaviour(const Configuration& config, const Scenario& scenario,
     }
     return outcome;
   }
+  const bool guides_less = hit_feature && !GuidesFully(scenario);
+  // AFL++ picks the inputs whose comparisons it wants to see.
+  std::optional<Meter::Hush> hush;
+  if (guides_less && !WSFUZZ_ENGINE_AFL) hush.emplace();
   outcome.sides =
       PlayAndJudge(*config.impl, scenario, outcome.verdict, hit_feature);
   if (config.impl == config.model) {
@@ -112,7 +117,7 @@ Outcome ExamineBehaviour(const Configuration& config, const Scenario& scenario,
   if (!config.model) return outcome;
   if (hit_feature && IsHeavy(outcome.sides[0].script)) return outcome;
   std::optional<HiddenCoverage> hidden;
-  if (hit_feature && !IsGuidedByModelToo(scenario)) hidden.emplace();
+  if (guides_less) hidden.emplace();
   if (is_exact) CompareWithModel(config, scenario, outcome);
   // If the verdict is clean, the model's trace was equal and needs no judging.
   if (!outcome.verdict.clean()) {
