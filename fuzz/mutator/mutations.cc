@@ -12,6 +12,7 @@ constexpr WeightedMutation kMutations[] = {
     {10, AddTraffic},
     {6, AddEnding},
     {5, Fragment},
+    {3, FragmentInsideCharacter},
     {1, MergeFragments},
     {4, PutControlBetweenFragments},
     {2, RepeatFrame},
@@ -51,6 +52,11 @@ constexpr size_t kTotalWeight = [] {
 }  // namespace
 
 void ApplyAnyMutation(MutationContext& context) {
+  // With no connection, lengths are much of what there is to get wrong.
+  if (!context.row().has_connection() && context.random.OneIn(4) &&
+      DeclareLength(context)) {
+    return;
+  }
   // This ends, as some mutations apply to every scenario.
   for (;;) {
     size_t roll = context.random.Below(kTotalWeight);

@@ -15,6 +15,7 @@ void ApplyAnyMutation(MutationContext& context);
 bool AddTraffic(MutationContext& context);
 bool AddEnding(MutationContext& context);
 bool Fragment(MutationContext& context);
+bool FragmentInsideCharacter(MutationContext& context);
 bool MergeFragments(MutationContext& context);
 bool PutControlBetweenFragments(MutationContext& context);
 bool RepeatFrame(MutationContext& context);

@@ -118,6 +118,34 @@ bool Fragment(MutationContext& context) {
   return index.has_value();
 }
 
+// A validator must remember an open character from one fragment to the next,
+// across whatever lies between them, and even if the rest never comes.
+bool FragmentInsideCharacter(MutationContext& context) {
+  const std::optional<size_t> index = context.AnyStep([](const Step& step) {
+    return IsDataFrameOrCall(step) && FrameOf(step).opcode == Opcode::kText;
+  });
+  if (!index) return false;
+  Random& random = context.random;
+  const Flow flow = *Flow::Of(context.steps()[*index]);
+  WireFrame first = FrameOf(context.steps()[*index]);
+  const uint64_t edge = random.Between(3, 6);
+  const Data text = AnyTextAcross(edge, random);
+  WireFrame last{.opcode = Opcode::kContinuation,
+                 .fin = std::exchange(first.fin, false)};
+  if (!random.OneIn(3)) last.data = text.Slice(edge);
+  first.data.Add(text.Slice(0, edge));
+  context.steps()[*index] = StepOf(first, flow);
+  size_t gap = *index + 1;
+  if (random.OneIn(2)) {
+    const WireFrame empty{.opcode = Opcode::kContinuation, .fin = false};
+    gap =
+        InsertFrame(context, gap,
+                    random.OneIn(3) ? empty : GeneratePingOrPong(random), flow);
+  }
+  InsertFrame(context, gap, last, flow);
+  return true;
+}
+
 bool MergeFragments(MutationContext& context) {
   const std::optional<size_t> index = context.AnyStep(IsDataFrameOrCall);
   if (!index) return false;

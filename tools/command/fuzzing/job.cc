@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fuzz/ipc/environment.h"
+#include "fuzz/scenario/engine_form.h"
 #include "tools/command/implementation/player.h"
 
 namespace wsfuzz {
@@ -98,6 +99,15 @@ void Job::FollowLog() {
   }
 }
 
+// One that the core and the model get through in a few milliseconds.
+bool Job::IsPlayingSmallInput() const {
+  const std::vector<JournalEntry> entries = journal_.Entries();
+  if (entries.empty()) return false;
+  const Scenario scenario =
+      DecodeEngineForm(AsBytes(entries.back().input), plan_.target);
+  return !scenario.settings.handshake && ExpandedSize(scenario) <= 4096;
+}
+
 // The engines' own limits go by the wall clock. libFuzzer's therefore has to be
 // generous, so we end it sooner. AFL++ ends its own child.
 void Job::WatchForHang() {
@@ -110,7 +120,13 @@ void Job::WatchForHang() {
     clock_.emplace(journal.process);
   }
   const bool is_afl = plan_.engine == Engine::kAfl;
-  if (clock_->Read() < (is_afl ? 0.8 * kHangTime : plan_.patience)) return;
+  const absl::Duration taken = clock_->Read();
+  const bool is_core_stuck = !is_afl && plan_.patience < kHangTime &&
+                             taken > plan_.patience / 8 &&
+                             !clock_->is_blocked() && IsPlayingSmallInput();
+  if (taken < (is_afl ? 0.8 * kHangTime : plan_.patience) && !is_core_stuck) {
+    return;
+  }
   is_blocked_by_hang_[position] = clock_->is_blocked();
   if (!is_afl) child_.Kill();
 }

@@ -118,6 +118,7 @@ class Job {
   // Whether it ended before it was told to, or with an error.
   bool has_failed() const;
   void FollowLog();
+  bool IsPlayingSmallInput() const;
   void WatchForHang();
   std::vector<Find> NewFindsOfEngine();
   // Adds to the engine's finds what the journal knows of them, and the deaths
