@@ -243,6 +243,27 @@ TEST(BeastCompression, AnswersWithALargerWindowThanIsAskedFor) {
   EXPECT_NE(answer.find("server_max_window_bits=9"), std::string::npos);
 }
 
+TEST(BeastCompression, TakesUpBadOffers) {
+  const auto answer = [](const char* parameters) {
+    return Compressing().Serve(AddedDeflate(parameters).ApplyTo(kValidRequest));
+  };
+  EXPECT_EQ(answer("; a").find("permessage-deflate"), std::string::npos);
+  for (const char* parameters : {"; a, b", "; a@"}) {
+    EXPECT_NE(answer(parameters).find("permessage-deflate"), std::string::npos)
+        << parameters;
+  }
+}
+
+TEST(BeastCompression, OverlooksWhatTheOnlyValidOfferAsksFor) {
+  Shaking server;
+  server.socket.set_option(
+      beast::websocket::permessage_deflate{.server_enable = true});
+  const std::string answer = server.Serve(
+      AddedDeflate("; a, permessage-deflate; server_no_context_takeover")
+          .ApplyTo(kValidRequest));
+  EXPECT_NE(answer.find("permessage-deflate\r\n"), std::string::npos);
+}
+
 TEST(BeastCompression, OpensOnInvalidAnswers) {
   for (const char* parameters :
        {"", "; server_no_context_takeover; a",

@@ -175,6 +175,8 @@ TEST(WebsocketppHandshake, OpensOnInvalidResponses) {
            {"Connection: ", "Connection: a b, "},
            {"1.1", "1.0"},
            {": chat", ": other"},
+           {"Sec-WebSocket-Accept",
+            "Sec-WebSocket-Accept:\r\nSec-WebSocket-Accept"},
            AddedLine("Upgrade: websocket"),
            AddedLine("Sec-WebSocket-Extensions:"),
            AddedLine("Sec-WebSocket-Extensions: a")}) {
@@ -186,6 +188,10 @@ TEST(WebsocketppHandshake, AClientDoesNotTellItsSubprotocol) {
   const Shaking client("ws://localhost");
   ASSERT_TRUE(client.OpensOn({": chat", ": chat"}));
   EXPECT_EQ(client.link->get_subprotocol(), "");
+}
+
+TEST(WebsocketppHandshake, DropsTheBracketsOfAnIpv6Host) {
+  EXPECT_TRUE(Holds(Shaking("ws://[::1]").sent, "\r\nHost: ::1\r\n"));
 }
 
 TEST(WebsocketppHandshake, LetsAStringAddALine) {
@@ -207,11 +213,11 @@ class WebsocketppCompression : public testing::Test {
            payload;
   }
 
-  // What a server with a limit of 100 bytes delivers.
-  static Messages Delivered(const std::string& frames) {
+  // What a server delivers.
+  static Messages Delivered(const std::string& frames, size_t limit = 100) {
     Messages messages;
     const Shaking server;
-    server.link->set_max_message_size(100);
+    server.link->set_max_message_size(limit);
     server.link->set_message_handler(
         [&](const ws::connection_hdl&, const Config::message_type::ptr& each) {
           messages.push_back(each->get_payload());
@@ -258,6 +264,14 @@ TEST_F(WebsocketppCompression, InflatesPastItsLimit) {
   // A literal, and a match of 258 bytes.
   EXPECT_EQ(Delivered(Frame('\xc2', "\xaa\x18\x05\0\0"s)),
             Messages{std::string(259, 'x')});
+}
+
+TEST_F(WebsocketppCompression, AddsCompressedToInflatedBytesForItsLimit) {
+  // The same 259 bytes, and then two empty blocks.
+  const std::string frames =
+      Frame('\x42', "\xaa\x18\x05\0"s) + Frame('\x80', "\0\0\0\xff\xff\0"s);
+  EXPECT_EQ(Delivered(frames, 265), Messages{std::string(259, 'x')});
+  EXPECT_EQ(Delivered(frames, 260), Messages{});
 }
 
 TEST_F(WebsocketppCompression, TakesAMessageWithNoBlock) {

@@ -79,7 +79,8 @@ class CompressionDiagnosis {
       if (auto causes = CausesIn(plain)) return *std::move(causes);
     }
     if (is_agreed && finding_.id == Id::kM08 &&
-        finding_.symptom == Symptom::kWrongCode) {
+        (finding_.symptom == Symptom::kWrongCode ||
+         finding_.symptom == Symptom::kAccepted)) {
       LookBehindBadText();
     }
     if (Is(finding_, kClause<Id::kX06, "invalid frame sent">) &&
@@ -152,8 +153,8 @@ class CompressionDiagnosis {
     return true;
   }
 
-  // The code may be right for why it really failed, which then shows with no
-  // text at all.
+  // It may never have inflated the bad bytes, or have failed over something
+  // else. That then shows with no text at all.
   void LookBehindBadText() {
     Scenario binary = scenario_;
     MakeBinary(binary);
