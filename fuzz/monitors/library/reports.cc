@@ -117,12 +117,19 @@ std::optional<Mismatch> Tells(const Case& now, Opcode kind,
 
 // What is told beyond the frames that passed may stem from the frame after.
 MaybeFinding BlameSurplus(const Case& now, const Mismatch& mismatch) {
-  if (mismatch.due || !now.last) return std::nullopt;
+  if (mismatch.due) return std::nullopt;
   const std::string observed = mismatch.Observed();
-  if (now.after.stop && DeliversAfterFailing(now)) {
-    return now.Report(kClause<Id::kM05, "acted after failing">,
-                      Symptom::kDiverged, "nothing", observed);
+  if (DeliversAfterFailing(now)) {
+    Finding finding = now.Report(kClause<Id::kM05, "acted after failing">,
+                                 Symptom::kDiverged, "nothing", observed);
+    // It failed early over bad text or its limit, as it may.
+    if (!now.after.stop) {
+      finding.AddAlias(Alias::Kind::kFormer,
+                       "F-02 delivered with no message ending");
+    }
+    return finding;
   }
+  if (!now.last) return std::nullopt;
   if (now.after.has_peers_close()) return ActedAfterClose(now, false, observed);
   if (!now.after.stop && !now.last->IsMalformed()) return std::nullopt;
   return Accepted(now, *now.last, observed);

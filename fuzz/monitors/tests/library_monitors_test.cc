@@ -82,6 +82,7 @@ TEST(LibraryMonitors, CatchWhatNoFreedomCovers) {
       {"recv close", "byte 6 close 1005; sent 880203ed", "M-06 reserved code sent"},
       {"wire close; recv text", "byte 12 close 1005; sent 8800; text", "[S-04 acted after the peer's Close]"},
       {"recv cont; recv text", "byte 6 fail 0; byte 12 text", "M-05 acted after failing"},
+      {"recv text more ff", "byte 7 fail 0; byte 7 text", "M-05 acted after failing"},
       {"send text", "call 1 sent 818000000000", "M-03 sent masked"},
       {"role client; send text", "call 1 sent 8100", "X-01 sent unmasked"},
       {"send text 61", "call 1 sent 810162", "X-06 wrong message sent"},

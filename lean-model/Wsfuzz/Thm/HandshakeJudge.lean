@@ -29,7 +29,8 @@ theorem allowed_must_of_strict (allowed : Allowed .strict e) : Allowed .must e :
       (allowed_server role).mp allowed
     refine (allowed_server role).mpr ⟨acts, fun judged _ => waits judged binds, fun judged opens _ => ?_,
       fun upgrades => ?_, tells, fun upgrades _ => accept upgrades binds,
-      fun upgrades _ => protocol upgrades binds, reports, fun upgrades _ => extensions upgrades binds, nofun,
+      fun upgrades => ⟨(protocol upgrades).1, fun _ => (protocol upgrades).2 binds⟩,
+      reports, fun upgrades _ => extensions upgrades binds, nofun,
       fun declines flawed => ⟨nofun, (refuses declines flawed).2⟩,
       fun a b c d e f _ => names a b c d e f (.inl rfl), line adds⟩
     · have ⟨a, b, c, d, _⟩ := sound judged opens binds

@@ -82,7 +82,7 @@ theorem Exchange.FreeServer.allowed (free : e.FreeServer) (server : e.role = .se
     refine (allowed_server server).mpr ⟨by rw [ActsOnlyWhenOpen, after],
       fun _ _ opens => absurd (before ▸ opens) not_opens_idle, fun _ _ _ => ?_, fun _ => ?_,
       fun _ => .inl (by rw [after]; rfl), fun _ _ => by simp [ourHead, theirHead, accepts, keys],
-      fun _ _ => by rw [ourHead, theirHead]; exact ⟨one, protocol⟩,
+      fun _ => by rw [ourHead, theirHead]; exact ⟨one, fun _ => protocol⟩,
       fun _ _ => by simpa [after, ourHead] using names,
       fun _ _ => by rwa [ourHead, theirHead], fun _ => (absurd · declines), (absurd · declines),
       (absurd · declines), addsNoLine_of_valid strings⟩

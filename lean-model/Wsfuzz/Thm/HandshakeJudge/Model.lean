@@ -139,7 +139,7 @@ private theorem server_opening (role : s.cfg.role = .server) (opened : e.after.o
   have ourHead := head_lenient (rest := more) answer.formed
   refine (allowed_server server).mpr ⟨run.quiet,
     fun _ _ opens => absurd opens (refused role run.unopened.1 run.unopened.2).1, fun _ _ _ => ?_,
-    fun _ => ?_, fun _ => .inl (by simp [opened]), fun _ _ => ?_, fun _ _ => ?_, fun _ _ => ?_, fun _ _ => ?_,
+    fun _ => ?_, fun _ => .inl (by simp [opened]), fun _ _ => ?_, fun _ => ?_, fun _ _ => ?_, fun _ _ => ?_,
     fun _ => (absurd · declines), (absurd · declines), (absurd · declines), ?_⟩
   · simp only [read, theirHead]
     exact ⟨sound.1, hasVersion_13 valid.version, fun _ => offers_iff.mp valid.protocols,

@@ -97,10 +97,11 @@ def AcceptIsRight : Prop :=
     e.ours.head.accepts.all (e.theirs.head.keys.map (acceptValue e.hash)).contains
   deriving Decidable
 
-/-- H-07. -/
+/-- H-04, H-07. No request excuses a second line (RFC 6455, 11.3.4). -/
 def ChoosesOfferedSubprotocol : Prop :=
-  e.Upgrades → e.Binds level →
-    e.ours.head.protocols.length ≤ 1 ∧ e.ours.head.NamesOfferedSubprotocols e.theirs.head
+  e.Upgrades →
+    e.ours.head.protocols.length ≤ 1 ∧
+      (e.Binds level → e.ours.head.NamesOfferedSubprotocols e.theirs.head)
   deriving Decidable
 
 /-- H-07. -/
