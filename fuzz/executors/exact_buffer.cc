@@ -34,7 +34,8 @@ void Expose([[maybe_unused]] const uint8_t* block, [[maybe_unused]] size_t size,
   auto* shadow = reinterpret_cast<uint8_t*>(
       reinterpret_cast<uintptr_t>(block) / 8 + kShadowOffset);
   if (start == end) {
-    std::memset(shadow, kPoisonedByUser, (size + 7) / 8);
+    if (size > 0) shadow[0] = kPoisonedByUser;
+    if (size > 8) std::memset(shadow, kPoisonedByUser, (size + 7) / 8);
     return;
   }
   if (start >= 8) std::memset(shadow, kPoisonedByUser, start / 8);
@@ -71,14 +72,24 @@ constinit IdleBlocks idle_blocks;
 
 }  // namespace
 
-ExactBuffer::ExactBuffer(size_t size, size_t alignment)
-    : block_(nullptr), alignment_(alignment), size_(size) {
-  const size_t total = alignment + size;
+void ExactBuffer::Allocate() {
+  const size_t total = alignment_ + size_;
   void* block = idle_blocks.Take(total);
   block_ =
       static_cast<uint8_t*>(block ? block : operator new(total, kBoundary));
-  Expose(block_, IdleBlocks::HeapBytes(total), alignment, total);
-  if (total >= kSmallBlock) return;
+  Expose(block_, IdleBlocks::HeapBytes(total), alignment_, total);
+}
+
+ExactBuffer::ExactBuffer(ByteView bytes, size_t alignment)
+    : alignment_(alignment), size_(bytes.size()) {
+  Allocate();
+  Fill(bytes);
+}
+
+ExactBuffer::ExactBuffer(size_t size, size_t alignment)
+    : alignment_(alignment), size_(size) {
+  Allocate();
+  if (alignment + size >= kSmallBlock) return;
   std::memset(data(), kUnwritten, size);
 #if __has_feature(memory_sanitizer)
   __msan_allocated_memory(data(), size);

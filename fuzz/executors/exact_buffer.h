@@ -19,10 +19,7 @@ namespace wsfuzz {
 class ExactBuffer {
  public:
   ExactBuffer(size_t size, size_t alignment);
-  ExactBuffer(ByteView bytes, size_t alignment)
-      : ExactBuffer(bytes.size(), alignment) {
-    Fill(bytes);
-  }
+  ExactBuffer(ByteView bytes, size_t alignment);
   ExactBuffer(ExactBuffer&& other) noexcept
       : block_(std::exchange(other.block_, nullptr)),
         alignment_(other.alignment_),
@@ -46,7 +43,9 @@ class ExactBuffer {
   ByteView view() const { return {data(), size_}; }
 
  private:
-  uint8_t* block_;
+  void Allocate();
+
+  uint8_t* block_ = nullptr;
   size_t alignment_;
   size_t size_;
 };

@@ -86,7 +86,9 @@ void Harness::FuzzRaw(ByteView input) {
 
 void Harness::Fuzz(ByteView input) {
   if (!journal) return FuzzScenario(input);
-  journal->Begin(input);
+  // Only AFL++ forks, and the call costs as much as a short read.
+  static const pid_t first_process = getpid();
+  journal->Begin(input, WSFUZZ_ENGINE_AFL ? getpid() : first_process);
   leak_watch_.BeforeInput();
   FuzzScenario(input);
   if (leak_watch_.HasLeaked()) std::abort();

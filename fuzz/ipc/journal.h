@@ -6,8 +6,6 @@
 #ifndef WSFUZZ_FUZZ_IPC_JOURNAL_H_
 #define WSFUZZ_FUZZ_IPC_JOURNAL_H_
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -38,11 +36,11 @@ struct Journal {
     Fate fate;
   };
 
-  void Begin(ByteView input) {
+  void Begin(ByteView input, int32_t player) {
     if (end != 0 && last_fate() == Fate::kUnfinished) ++silent_deaths;
     timespec now{};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    const Trailer trailer{static_cast<uint32_t>(input.size()), getpid(),
+    const Trailer trailer{static_cast<uint32_t>(input.size()), player,
                           static_cast<uint32_t>(now.tv_sec)};
     process = trailer.process;
     end = Write(Write(end, input),

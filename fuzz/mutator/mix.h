@@ -29,7 +29,7 @@ struct Mix {
 // keep the dear kinds from taking most of the time.
 inline constexpr Mix kMixForCore = {.cheap_size = 32,
                                     .cheap_steps = 8,
-                                    .affordable_child = 2048,
+                                    .affordable_child = 1024,
                                     .affordable_at_scale = 8192,
                                     .new_handshake = 20,
                                     .kept_handshake = 6,

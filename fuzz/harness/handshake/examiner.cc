@@ -154,7 +154,10 @@ class HandshakeExaminer {
 
   bool ExactFramesPass(const handshake::Trial& trial) {
     const auto& [script, trace] = *trial.run;
-    const Trace plain = executor_.Play(WithoutHandshake(script), script.reads);
+    // Each trial has the same frames in the same reads.
+    if (!plain_)
+      plain_ = executor_.Play(WithoutHandshake(script), script.reads);
+    const Trace& plain = *plain_;
     const std::optional<Difference> difference = FirstDifference(trace, plain);
     if (difference) {
       Report(kClause<Id::kH11, "frames lost or changed">, trial, difference->at,
@@ -237,7 +240,8 @@ class HandshakeExaminer {
   const Executor& executor_;
   const Profile& profile_;
   Verdict& verdict_;
-  bool is_variant_ = false;  // The trial at hand is not the scenario's own.
+  std::optional<Trace> plain_;  // Of the frames with no handshake.
+  bool is_variant_ = false;     // The trial at hand is not the scenario's own.
 };
 
 }  // namespace
