@@ -108,6 +108,10 @@ deflate::Blocks AnyBlocks(History history, bool is_text, Random& random) {
     ChooseForm(block, random);
     block.is_final = random.OneIn(8);
   }
+  // Only a check at the message's end sees an unfinished character.
+  if (is_text && !blocks.empty() && random.OneIn(16)) {
+    blocks.back().AddLiterals(AnyTextFlaw(random));
+  }
   return blocks;
 }
 

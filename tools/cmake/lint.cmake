@@ -39,6 +39,9 @@ wsfuzz_lint_together(lint_core wsfuzz_core wsfuzz_zlib wsfuzz_core_adapter
   core_compress_example)
 wsfuzz_lint_together(lint_model wsfuzz_model_shim model_endpoint_test
   model_speed)
-foreach(peer beast libwebsockets websocketpp wslay)
+wsfuzz_lint_together(lint_beast peer_beast_libfuzzer confirm_beast_test
+  wsfuzz_bench)
+wsfuzz_lint_together(lint_core_tests core_test ws_echo_test)
+foreach(peer libwebsockets websocketpp wslay)
   wsfuzz_lint_together(lint_${peer} peer_${peer}_libfuzzer confirm_${peer}_test)
 endforeach()

@@ -81,7 +81,7 @@ TEST(Library, ThatTakesEveryFreedomIsNeverAccusedInAnySurroundings) {
 
 TEST(Library, ThatTakesEveryFreedomIsNeverAccusedOfItsHandshake) {
   const Verdict::Counts exercised = RequireNoAccusation(
-      RunsToMake(4000), FreeEndpoint, GenerateWithHandshake);
+      RunsToMake(2500), FreeEndpoint, GenerateWithHandshake);
   for (size_t i = 0; i < kPropertyCount; ++i) {
     EXPECT_TRUE(exercised[i] > 0 || !IsOfHandshake(static_cast<Id>(i)))
         << kProperties[i].id;

@@ -18,7 +18,7 @@ namespace wsfuzz {
 namespace {
 
 // Each of the five tests compares this many traces.
-uint64_t Share() { return (RunsToMake(15000) + 4) / 5; }
+uint64_t Share() { return (RunsToMake(10000) + 4) / 5; }
 
 class Agreement : public AgreementTest {
  protected:

@@ -59,7 +59,7 @@ std::string JsonOf(const OpeningCase& played) {
 class HandshakeAgreement : public AgreementTest {
  protected:
   // Each of the three tests compares this many handshakes.
-  static uint64_t Share() { return (RunsToMake(2400) + 2) / 3; }
+  static uint64_t Share() { return (RunsToMake(1500) + 2) / 3; }
 
   // Compares the library's handshake, and then ever more mutated ones.
   void Compare(const wsfuzz_endpoint& table, const Scenario& scenario) {

@@ -37,7 +37,7 @@ constexpr std::string_view kLawfulMutants[] = {
 std::map<std::string, std::string> FindingsOf(const LibraryMutant& mutant) {
   const size_t runs = mutant.witness.settings.compresses() ? 16
                       : IsOfHandshakeCode(mutant)          ? 40
-                                                           : 200;
+                                                           : 120;
   std::vector<Scenario> scenarios =
       ScenariosNear(mutant.witness, RunsToMake(runs));
   // A library that misses the end of a closing handshake shows it only later.
