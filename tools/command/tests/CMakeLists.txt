@@ -10,10 +10,10 @@ add_dependencies(command_test wsfuzz)
 wsfuzz_compile_together(command_test)
 
 # Most of them wait on one child process, so several shards run side by side.
-foreach(shard 0 1 2 3 4 5)
+foreach(shard 0 1 2)
   add_test(NAME command_test_${shard} COMMAND command_test --gtest_brief=1)
   set_tests_properties(command_test_${shard} PROPERTIES
-    ENVIRONMENT "GTEST_TOTAL_SHARDS=6;GTEST_SHARD_INDEX=${shard}")
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=3;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
 add_subdirectory(compatibility)

@@ -55,7 +55,7 @@ TEST_F(SurvivalTest, CtrlCEndsWithTheSummaryAndASecondRunIsRefused) {
   EXPECT_GT(ended.json()["targets"]["mask"]["corpus"], 0);
 }
 
-TEST_F(SurvivalTest, KillingTheCommandEndsBothEnginesAndKeepsTheirInputs) {
+TEST_F(SurvivalTest, KillingTheCommandEndsLibFuzzerAndAflAndKeepsTheirInputs) {
   Running running(RunWith({"server", "--keep-going", "--engine=both"}));
   ASSERT_TRUE(Eventually([] {
     return HasDiscovery(".wsfuzz/work/fresh/server") &&

@@ -166,12 +166,18 @@ class FalseGreen : public CampaignFixture {
   }
 };
 
-TEST_F(FalseGreen, TheCleanLibraryPassesEvenIfItKeepsACache) {
+class OnEachEngine : public FalseGreen,
+                     public testing::WithParamInterface<const char*> {};
+
+INSTANTIATE_TEST_SUITE_P(LibFuzzer, OnEachEngine, testing::Values("libfuzzer"));
+INSTANTIATE_TEST_SUITE_P(Afl, OnEachEngine, testing::Values("afl"));
+
+TEST_P(OnEachEngine, TheCleanLibraryPassesEvenIfItKeepsACache) {
   BeHostile();
   for (const char* plant : {"none", "cache"}) {
     setenv("PLANT", plant, 1);
-    const Ended ended = Wsfuzz({"run", "--impl=mine", "--engine=both", "--json",
-                                "--runs=4000", "--dir", plant});
+    const Ended ended = Wsfuzz({"run", "--impl=mine", "--engine", GetParam(),
+                                "--json", "--runs=2000", "--dir", plant});
     ASSERT_EQ(ended.status, 0) << ended.output << ended.errors;
     EXPECT_THAT(Statuses(ended), IsEmpty());
     for (const auto& entry :
@@ -183,29 +189,22 @@ TEST_F(FalseGreen, TheCleanLibraryPassesEvenIfItKeepsACache) {
 
 TEST_F(FalseGreen, LibFuzzerFindsEachFault) { ExpectFindings("libfuzzer"); }
 
-TEST_F(FalseGreen, HostileOptionsHideNoneFromLibFuzzer) {
+TEST_P(OnEachEngine, HostileOptionsHideNoFault) {
   BeHostile();
-  ExpectFindings("libfuzzer");
+  ExpectFindings(GetParam());
 }
 
-TEST_F(FalseGreen, HostileOptionsHideNoneFromAfl) {
+TEST_P(OnEachEngine, ADeadlockIsAHang) {
   BeHostile();
-  ExpectFindings("afl");
-}
-
-TEST_F(FalseGreen, ADeadlockIsAHang) {
-  BeHostile();
-  const Json finding = ExpectFinding("deadlock", "both", "timeout");
+  const Json finding = ExpectFinding("deadlock", GetParam(), "timeout");
   EXPECT_THAT(finding.value("detail", ""), HasSubstr("deadlock"));
 }
 
-TEST_F(FalseGreen, AFaultThatDependsOnStateComesWithTheInputBeforeIt) {
+TEST_P(OnEachEngine, AFaultThatDependsOnStateComesWithTheInputBeforeIt) {
   BeHostile();
-  for (const char* engine : {"libfuzzer", "afl"}) {
-    ExpectStateFinding("state", engine,
-                       "heap-buffer-overflow in Overflow from Plant");
-    ExpectStateFinding("state-exit", engine, "exit");
-  }
+  ExpectStateFinding("state", GetParam(),
+                     "heap-buffer-overflow in Overflow from Plant");
+  ExpectStateFinding("state-exit", GetParam(), "exit");
 }
 
 TEST_F(FalseGreen, OtherSanitizerOptionsStayTheUsers) {
