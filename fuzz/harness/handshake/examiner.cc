@@ -155,8 +155,9 @@ class HandshakeExaminer {
   bool ExactFramesPass(const handshake::Trial& trial) {
     const auto& [script, trace] = *trial.run;
     // Each trial has the same frames in the same reads.
-    if (!plain_)
+    if (!plain_) {
       plain_ = executor_.Play(WithoutHandshake(script), script.reads);
+    }
     const Trace& plain = *plain_;
     const std::optional<Difference> difference = FirstDifference(trace, plain);
     if (difference) {
